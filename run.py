@@ -1,0 +1,60 @@
+"""Set up .venv if needed, then run nudgelab, its tests or its benchmarks. Needs only Python 3.11+.
+
+python run.py [ARGUMENTS]         the nudgelab command
+python run.py test [ARGUMENTS]    pytest
+python run.py bench [NAMES]       the benchmarks
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / "python")
+
+
+def install(extras: str) -> None:
+    """Install the project into .venv, unless this pyproject.toml has been installed already."""
+    stamp = VENV / f"installed{extras}.toml"
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Setting up .venv (needed once) ...", file=sys.stderr)
+    for step in (
+        [sys.executable, "-m", "venv", str(VENV)],
+        [PYTHON, "-m", "pip", "install", "--quiet", "uv>=0.9,<1"],
+        [PYTHON, "-m", "uv", "pip", "install", "--quiet", "--python", PYTHON, "--editable", f".{extras}"],
+    ):
+        if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):
+            sys.exit(f"Set-up failed at: {' '.join(step)}")
+    stamp.write_bytes(wanted)
+
+
+def run(command: list[str], folder: Path | None = None) -> None:
+    if os.name != "nt":  # Become the command, so that signals reach it. Windows has no true exec.
+        os.chdir(folder or ".")
+        os.execv(command[0], command)
+    with contextlib.suppress(KeyboardInterrupt):
+        sys.exit(subprocess.call(command, cwd=folder))
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("nudgelab needs Python 3.11 or newer.")
+    if arguments[:1] == ["test"]:
+        install("[test]")
+        run([str(PROGRAMS / "pytest"), "-n", "2", *arguments[1:]], ROOT)
+    elif arguments[:1] == ["bench"]:
+        install("[test]")
+        run([PYTHON, "-m", "benchmarks", *arguments[1:]], ROOT / "tests")
+    else:
+        install("")
+        run([str(PROGRAMS / "nudgelab"), *arguments])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

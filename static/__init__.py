@@ -1,0 +1,1 @@
+"""Styles, templates and scripts of the page."""
