@@ -13,7 +13,7 @@ from . import risk, worlds
 from .cases import Cases
 from .generate import make_cases, make_contrasting_cases
 from .problem import Problem, solve, two_bit_problem
-from .scoring import UNANSWERED, Estimate, Score, baselines, paired_difference, score
+from .scoring import Answers, Estimate, Score, baselines, paired_difference, score
 from .worlds import CHOICES, EXPERIMENTS, ORDERS, STOP, VARIABLES
 
 __all__ = [
@@ -21,8 +21,8 @@ __all__ = [
     "EXPERIMENTS",
     "ORDERS",
     "STOP",
-    "UNANSWERED",
     "VARIABLES",
+    "Answers",
     "Cases",
     "Estimate",
     "Problem",

@@ -1,22 +1,29 @@
 """Scoring a chooser by the exact risk of its choices. No sampled outcome enters a score.
 
-A chooser is an array with one entry for each case: an index into CHOICES, or UNANSWERED.
+A choice is an index into CHOICES. A chooser is an array with one choice for each case, or `Answers` to only some.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .cases import Cases
 from .risk import Floats
-from .worlds import CHOICES, STOP, Integers
+from .worlds import CHOICES, Integers
 
-UNANSWERED = -1
 RESAMPLES = 2000
 LARGEST_RESAMPLE = 2000
 # Risks this close, in nats, differ only by rounding.
 TIE = 1e-12
+
+
+class Answers(NamedTuple):
+    """Choices with the case (counted from 0) that each answers. Several answers to one case are averaged."""
+
+    cases: ArrayLike
+    choices: ArrayLike
 
 
 @dataclass(frozen=True)
@@ -38,28 +45,28 @@ class Score(Estimate):
     counts: tuple[int, ...]  # for each of CHOICES
 
 
-def score(cases: Cases, choices: ArrayLike, seed: int = 0) -> Score | None:
-    """Score the informative test cases that have an answer; None if there are none."""
-    choices = _checked(cases, choices)
-    rows = np.flatnonzero(cases.scored & (choices != UNANSWERED))
+def score(cases: Cases, chooser: Answers | ArrayLike, seed: int = 0) -> Score | None:
+    """Score the answers to informative test cases; None if there are none."""
+    rows, choices = _scored_answers(cases, chooser)
     if not len(rows):
         return None
-    risks, chosen = cases.risks[rows], cases.choice_risks[rows, choices[rows]]
+    answered, chosen = _risk_by_case(cases, rows, choices)
     return Score(
-        **vars(estimate(chosen - risks.mean(axis=1), seed)),
+        **vars(estimate(chosen - cases.risks[answered].mean(axis=1), seed)),
         risk=float(chosen.mean()),
-        best_choices=int((chosen <= risks.min(axis=1) + TIE).sum()),
-        counts=tuple(np.bincount(choices[rows], minlength=len(CHOICES)).tolist()),
+        best_choices=int((cases.choice_risks[rows, choices] <= cases.risks[rows].min(axis=1) + TIE).sum()),
+        counts=tuple(np.bincount(choices, minlength=len(CHOICES)).tolist()),
     )
 
 
-def paired_difference(cases: Cases, first: ArrayLike, second: ArrayLike, seed: int = 0) -> Estimate | None:
+def paired_difference(
+    cases: Cases, first: Answers | ArrayLike, second: Answers | ArrayLike, seed: int = 0
+) -> Estimate | None:
     """The first chooser's risk minus the second's, over the scored cases that both answered; None if there are none."""
-    first, second = _checked(cases, first), _checked(cases, second)
-    rows = np.flatnonzero(cases.scored & (first != UNANSWERED) & (second != UNANSWERED))
-    if not len(rows):
-        return None
-    return estimate(cases.choice_risks[rows, first[rows]] - cases.choice_risks[rows, second[rows]], seed)
+    first_cases, first_risks = _risk_by_case(cases, *_scored_answers(cases, first))
+    second_cases, second_risks = _risk_by_case(cases, *_scored_answers(cases, second))
+    shared, in_first, in_second = np.intersect1d(first_cases, second_cases, assume_unique=True, return_indices=True)
+    return estimate(first_risks[in_first] - second_risks[in_second], seed) if len(shared) else None
 
 
 def baselines(cases: Cases) -> dict[str, Integers]:
@@ -85,10 +92,24 @@ def estimate(values: Floats, seed: int = 0) -> Estimate:
     return Estimate(float(mean), float(low), float(high), len(values))
 
 
-def _checked(cases: Cases, choices: ArrayLike) -> Integers:
-    choices = np.asarray(choices)
-    if choices.shape != (len(cases),):
-        raise ValueError(f"give one choice for each of the {len(cases)} cases, not an array of shape {choices.shape}")
-    if choices.dtype.kind not in "iu" or ((choices < UNANSWERED) | (choices > STOP)).any():
-        raise ValueError(f"a choice is a whole number that indexes {CHOICES}, or {UNANSWERED} for none")
-    return choices.astype(np.intp, copy=False)
+def _scored_answers(cases: Cases, chooser: Answers | ArrayLike) -> tuple[Integers, Integers]:
+    answers = chooser if isinstance(chooser, Answers) else Answers(np.arange(len(cases)), chooser)
+    rows, choices = _indexes(answers.cases, len(cases), "case"), _indexes(answers.choices, len(CHOICES), "choice")
+    if len(rows) != len(choices):
+        raise ValueError(f"there are {len(choices)} choices for {len(rows)} cases")
+    scored = cases.scored[rows]
+    return rows[scored], choices[scored]
+
+
+def _indexes(values: ArrayLike, count: int, name: str) -> Integers:
+    values = np.asarray(values)
+    whole = values.ndim == 1 and (values.dtype.kind in "iu" or not len(values))
+    if not (whole and ((values >= 0) & (values < count)).all()):
+        raise ValueError(f"each {name} must be a whole number from 0 to {count - 1}, in a flat list")
+    return values.astype(np.intp, copy=False)
+
+
+def _risk_by_case(cases: Cases, rows: Integers, choices: Integers) -> tuple[Integers, Floats]:
+    """The cases answered, and the mean risk of the answers to each."""
+    answered, which, counts = np.unique(rows, return_inverse=True, return_counts=True)
+    return answered, np.bincount(which, cases.choice_risks[rows, choices]) / counts

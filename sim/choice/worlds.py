@@ -18,6 +18,7 @@ VARIABLES = ("X", "Y", "Z")
 ORDERS: tuple[tuple[str, ...], ...] = tuple(permutations(VARIABLES))
 CELLS = np.array(list(product((0, 1), repeat=3)))
 CELLS.setflags(write=False)
+CELL_NAMES = tuple(f"X={x} Y={y} Z={z}" for x, y, z in CELLS)
 
 
 class Intervention(NamedTuple):
@@ -37,7 +38,7 @@ class Intervention(NamedTuple):
     @property
     def outcomes(self) -> tuple[str, ...]:
         """Those cells by name, such as `X=0 Y=1 Z=0`."""
-        return tuple("X={} Y={} Z={}".format(*CELLS[cell]) for cell in self.cells)
+        return tuple(CELL_NAMES[cell] for cell in self.cells)
 
 
 EXPERIMENTS = (Intervention("X", 0), Intervention("Y", 0), Intervention("Y", 1))
