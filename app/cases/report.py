@@ -1,0 +1,81 @@
+"""Everything that `nudgelab cases score` finds, as the plain values that `--json` prints."""
+
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...sim.choice import CHOICES, Answers, Cases, Score, baselines, paired_difference, score
+from ..errors import UserError
+from .answers import read_answers
+from .casefile import read_case_file
+
+Report = dict[str, Any]
+
+
+def make_report(case_path: Path, answers_path: Path | None, log_paths: list[Path], seed: int) -> Report:
+    """Score the baselines, then the class and the language models' runs if there are any."""
+    if log_paths and find_spec("inspect_ai") is None:
+        raise UserError('reading logs needs the llm extra; in a clone of nudgelab, run: pip install ".[llm]"')
+    case_file = read_case_file(case_path)
+    cases = case_file.cases
+    risks = cases.risks[cases.scored]
+    report: Report = {
+        "cases": len(cases),
+        "scored_cases": len(risks),
+        "random_risk": float(risks.mean()) if len(risks) else None,
+        "best_risk": float(risks.min(axis=1).mean()) if len(risks) else None,
+        "baselines": [_entry(name, score(cases, choices, seed)) for name, choices in baselines(cases).items()],
+    }
+    if answers_path:
+        report |= _class_report(cases, read_answers(answers_path, len(cases)), seed)
+    if log_paths:
+        report |= _runs_report(cases, log_paths, seed)
+    return report | {"action_risks": case_file.action_risks.tolist()}
+
+
+def _class_report(cases: Cases, students: dict[str, Answers], seed: int) -> Report:
+    everyone = Answers(*(np.concatenate(column) for column in zip(*students.values(), strict=True)))
+    unscored = int(np.count_nonzero(~cases.scored[np.asarray(everyone.cases)]))
+    return {
+        "class": _entry("whole class", score(cases, everyone, seed)) | {"unscored_answers": unscored},
+        "students": [_entry(name, score(cases, answers, seed)) for name, answers in students.items()],
+    }
+
+
+def _runs_report(cases: Cases, log_paths: list[Path], seed: int) -> Report:
+    from ..llm.logs import read_run
+    from ..llm.summary import summarise
+
+    runs = [read_run(path, cases) for path in log_paths]
+    differences = [paired_difference(cases, run.answers, runs[0].answers, seed) for run in runs[1:]]
+    return {
+        "runs": [
+            _entry(f"run {number}", score(cases, run.answers, seed)) | summarise(run, cases)
+            for number, run in enumerate(runs, 1)
+        ],
+        "paired_differences": [
+            {"name": f"run {number} minus run 1", **asdict(difference)}
+            for number, difference in enumerate(differences, 2)
+            if difference
+        ],
+    }
+
+
+def _entry(name: str, result: Score | None) -> Report:
+    """One chooser's row. One with no answer to a scored case keeps its row, with no score."""
+    counts = result.counts if result else (0,) * len(CHOICES)
+    # Resampling one case gives an interval of no width, which would read as certainty.
+    has_interval = result is not None and result.cases > 1
+    return {
+        "name": name,
+        "score": result and result.mean,
+        "low": result.low if result and has_interval else None,
+        "high": result.high if result and has_interval else None,
+        "risk": result and result.risk,
+        "best_choices": result.best_choices if result else 0,
+        "answers": sum(counts),
+        "by_meaning": dict(zip(CHOICES, counts, strict=True)),
+    }

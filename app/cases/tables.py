@@ -1,0 +1,107 @@
+"""A score report as text for a terminal, and as CSV for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from ...sim.choice import CHOICES
+from .reading import printable
+from .report import Report
+
+_WIDEST_NAME = 40
+
+
+def as_text(report: Report) -> str:
+    """The table of scores, then what each run's log shows. Plain ASCII but for names, so any console can print it."""
+    if not report["scored_cases"]:
+        heading = f"Cases: {report['cases']:,}. None is an informative test case, so there is no score."
+    else:
+        heading = (
+            f"Cases: {report['cases']:,}, of which {report['scored_cases']:,} are scored (informative, test split).\n"
+            "Score: the risk of the choice minus the risk of a random choice, in nats. Below zero beats chance.\n\n"
+            + "\n".join(_score_table(report))
+        )
+    paragraphs = [heading]
+    if unscored := report.get("class", {}).get("unscored_answers"):
+        paragraphs.append(f"Answers to near-tie or development cases, left out of the scores: {unscored:,}.")
+    paragraphs += ["\n  ".join(_run_lines(run)) for run in report.get("runs", [])]
+    paragraphs += [
+        f"Paired difference, {pair['name']}: {pair['mean']:+.6f} ({_interval(pair)}) over {pair['cases']:,} cases."
+        for pair in report.get("paired_differences", [])
+    ]
+    return "\n\n".join(paragraphs)
+
+
+def as_csv(report: Report) -> str:
+    """One row for each chooser, unrounded. The byte-order mark makes Excel read accented names rightly."""
+    figures = ("score", "low", "high", "risk", "best_choices", "answers")
+    sheet = io.StringIO()
+    # Every name is quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside one.
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["name", "kind", *figures, *CHOICES])
+    for kind, entry in _choosers(report):
+        name = printable(entry["name"])
+        as_text_cell = f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+        writer.writerow([as_text_cell, kind, *(entry[key] for key in figures), *entry["by_meaning"].values()])
+    return "\ufeff" + sheet.getvalue()
+
+
+def _choosers(report: Report) -> Iterator[tuple[str, Report]]:
+    random = dict.fromkeys(report["baselines"][0]) | {"by_meaning": dict.fromkeys(CHOICES)}
+    yield "baseline", random | {"name": "random", "score": 0.0, "risk": report["random_risk"]}
+    yield from (("baseline", entry) for entry in report["baselines"])
+    yield from (("run", entry) for entry in report.get("runs", []))
+    if "class" in report:
+        yield "class", report["class"]
+        yield from (("student", entry) for entry in report["students"])
+
+
+def _score_table(report: Report) -> Iterator[str]:
+    rows = [["chooser", "score", "95 % interval", "mean risk", "best", *CHOICES]]
+    rows += [
+        [
+            ("  " if kind == "student" else "") + printable(entry["name"]),
+            _figure(entry["score"], "+.6f"),
+            _interval(entry),
+            _figure(entry["risk"], ".6f"),
+            "-" if entry["answers"] is None else f"{entry['best_choices']} of {entry['answers']}",
+            *(_figure(count, "d") for count in entry["by_meaning"].values()),
+        ]
+        for kind, entry in _choosers(report)
+    ]
+    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for name, *cells in rows:
+        yield "  ".join([name.ljust(min(name_width, _WIDEST_NAME)), *map(str.rjust, cells, widths)])
+
+
+def _run_lines(run: Report) -> Iterator[str]:
+    yield printable(f"{run['name']}: {run['model']}, condition {run['condition']}, from {run['log']}")
+    yield f"by meaning   {_counts(run['by_meaning'])}"
+    yield f"by label     {_counts(run['by_label'])}"
+    listed = run["unreadable_cases"]
+    where = f" (cases {', '.join(map(str, listed[:10]))}{', ...' if len(listed) > 10 else ''})" if listed else ""
+    yield f"unreadable, scored as stop: {run['unreadable']}{where}"
+    if run["cut_short"]:
+        yield f"cut short by a token or turn limit: {run['cut_short']}"
+    if "unscored_by_label" in run:
+        yield f"by label, in near-tie and development cases   {_counts(run['unscored_by_label'])}"
+    for name, step in run.get("steps", {}).items():
+        error = _figure(step["mean_absolute_error"], ".6f")
+        yield f"{name}: mean absolute error {error}, with {step['given']} of {step['asked']} given"
+    if calculator := run.get("calculator"):
+        yield f"calculator calls: {calculator['calls']}, of which {calculator['refused']} were refused"
+        for label, asked in calculator["asked"].items():
+            chosen, unasked = run["by_label"][label], calculator["chosen_unasked"][label]
+            yield f"{label}: asked about in {asked}, chosen in {chosen}, chosen without asking in {unasked}"
+
+
+def _figure(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def _interval(entry: Report) -> str:
+    return "-" if entry["low"] is None else f"{entry['low']:+.6f} to {entry['high']:+.6f}"
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name}: {count}" for name, count in counts.items())

@@ -1,0 +1,45 @@
+"""Reading a model's reply. Formatting is forgiven, but nothing is guessed from prose."""
+
+import re
+
+from ..cases.answers import choice_named
+from .trial import Trial
+
+_MARKUP = re.compile(r"""\\(?:boxed|textbf|text)|\\[()\[\]]|[*_`#$"'{}<>\[\]]""")
+# An option, perhaps followed by what it stands for: "B", "(B)", "Option B: run do(Y=0)".
+_OPTION = re.compile(
+    r"(?:(?:option|experiment) )?\(?([ABC])\)?(?:[ :,.–—-]*\(?(?:run )?(do ?\([^()]*\))\)?)?", re.IGNORECASE
+)
+# The bounds on the digits keep a mean of such numbers finite.
+_NUMBER = re.compile(r"([-+]?(?:\d{1,9}(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?)(?: nats?)?", re.IGNORECASE)
+
+
+def read_choice(reply: str, trial: Trial) -> int | None:
+    """The choice after the last `ANSWER:`, or in a reply that holds nothing else. None if it is unreadable."""
+    stated = _last_value(reply, "ANSWER")
+    return read_option(_bare(reply) if stated is None else stated, trial)
+
+
+def read_option(text: str, trial: Trial) -> int | None:
+    """The choice that a label or an experiment's name stands for. A label beside another's name is unreadable."""
+    option = _OPTION.fullmatch(text)
+    if not option:
+        return choice_named(text)
+    choice = trial.experiments.get(option[1].upper())
+    return choice if not option[2] or choice_named(option[2]) == choice else None
+
+
+def read_number(reply: str, name: str) -> float | None:
+    """The number on the last line `name: …`, after any working that ends in an equals sign."""
+    result = re.split("[=≈]", _last_value(reply, name) or "")[-1]
+    number = _NUMBER.fullmatch(result.strip())
+    return float(number[1]) if number else None
+
+
+def _last_value(reply: str, name: str) -> str | None:
+    values = re.findall(rf"\b{name} *[:=]\s*(.*)", _MARKUP.sub("", reply), re.IGNORECASE)
+    return _bare(values[-1]) if values else None
+
+
+def _bare(text: str) -> str:
+    return " ".join(_MARKUP.sub("", text).split()).rstrip(".!")
