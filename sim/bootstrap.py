@@ -1,0 +1,44 @@
+"""The bootstrap: how far the `state` slope moves when the same log is resampled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Frozen, Progress, chunks, or_none, unwatched
+from .episodes import SEED_STRIDE
+from .log import Log
+from .regression import POSITIVITY_FLOOR
+from .streams import index_below
+
+REFITS = 200
+_STREAM = 77
+_DRAWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap(Frozen):
+    slopes: Floats  # (REFITS,), NaN where positivity fails
+
+    def readouts(self) -> dict[str, float | None]:
+        return {"bootstrap_mean": or_none(self.slopes.mean()), "bootstrap_spread": or_none(self.slopes.std())}
+
+
+def bootstrap(log: Log, progress: Progress = unwatched) -> Bootstrap:
+    """Refit the `state` slope on REFITS resamples of the log."""
+    count = log.setup.episodes
+    v, a, y = (column - column.mean() for column in (log.velocity, log.nudge, log.distance))
+    products = np.array([v, a, y, v * v, v * a, v * y, a * a, a * y]) / count
+    means = np.empty((len(products), REFITS))
+    draws = np.arange(1, count + 1, dtype=np.uint32)
+    for refits in chunks(REFITS, max(1, _DRAWS_AT_ONCE // count), progress):
+        rows = index_below(count, _STREAM + SEED_STRIDE * log.setup.seed, count * refits[:, None].astype("u4") + draws)
+        rows += count * np.arange(len(refits))[:, None]
+        # Weighting each row by how often it was drawn is much quicker than gathering the rows.
+        times_drawn = np.bincount(rows.ravel(), minlength=rows.size).reshape(rows.shape)
+        means[:, refits] = products @ times_drawn.astype(float).T
+
+    v, a, y, vv, va, vy, aa, ay = means
+    nudge_on_velocity = (va - v * a) / (vv - v * v)
+    nudge_left = aa - a * a - nudge_on_velocity * (va - v * a)
+    nudge_left[nudge_left < POSITIVITY_FLOOR] = np.nan
+    return Bootstrap((ay - a * y - nudge_on_velocity * (vy - v * y)) / nudge_left)

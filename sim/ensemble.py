@@ -1,0 +1,76 @@
+"""A bootstrap ensemble: five networks, each fitted to its own resample of the nudges tried in the calm world."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import network
+from .arrays import Floats, Frozen, Integers, Progress, chunks, portion, unwatched
+from .calm import GRID, LIMIT, TRUTH, calm_outcome
+from .streams import index_below
+
+MEMBERS = 5
+_OUTCOME_SCALE = 4.0
+_ROWS_AT_ONCE = 500  # ensembles × nudges; more than this and training falls out of the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble(Frozen):
+    """One ensemble, or a stack of them along leading axes, which `ensemble[i]` indexes."""
+
+    nudges: Floats  # (..., tried), in the order added
+    outcomes: Floats  # (..., tried)
+    members: Floats  # (..., MEMBERS, GRID): each member's prediction
+
+    def __getitem__(self, index: int) -> "Ensemble":
+        return Ensemble(self.nudges[index], self.outcomes[index], self.members[index])
+
+    @property
+    def mean(self) -> Floats:
+        return self.members.mean(axis=-2)
+
+    @property
+    def spread(self) -> Floats:
+        return self.members.std(axis=-2)
+
+    @property
+    def error(self) -> Floats:
+        """|mean − f| at each point of the grid."""
+        return np.abs(self.mean - TRUTH)
+
+    @property
+    def worst(self) -> Floats:
+        return self.error.max(axis=-1)
+
+    def plan(self) -> dict[str, float]:
+        """The nudge that a planner who trusts this ensemble picks to go farthest, and what comes of it."""
+        best = self.mean.argmax()
+        return {
+            "planner_nudge": round(float(GRID[best]), 9),
+            "planner_promise": float(self.mean[best]),
+            "planner_spread": float(self.spread[best]),
+            "planner_outcome": float(TRUTH[best]),
+        }
+
+
+def fit_ensembles(nudges: Floats, draws: Integers, progress: Progress = unwatched) -> Ensemble:
+    """Fit one ensemble to each log of `nudges`, (..., tried). `draws`, the lesson's E, broadcasts over the logs."""
+    *stack, tried = nudges.shape
+    outcomes = calm_outcome(nudges)
+    draws, member = np.broadcast_to(draws, stack).reshape(-1, 1), np.arange(MEMBERS)
+    rows = index_below(tried, (100 * draws + member)[..., None], np.arange(1, tried + 1))
+    rows += tried * np.arange(len(draws))[:, None, None]
+    inputs, targets = (nudges / LIMIT).take(rows), (outcomes / _OUTCOME_SCALE).take(rows)
+
+    members = np.empty((len(draws), MEMBERS, len(GRID)))
+    for logs in chunks(len(draws), max(1, _ROWS_AT_ONCE // tried)):
+        networks = network.initial((10 * draws[logs] + member + 1).ravel())
+        network.train(
+            networks,
+            inputs[logs].reshape(-1, tried),
+            targets[logs].reshape(-1, tried),
+            np.tile(member + 3, len(logs)),
+            portion(progress, logs[0] / len(draws), (logs[-1] + 1) / len(draws)),
+        )
+        members[logs] = _OUTCOME_SCALE * network.predict(networks, GRID / LIMIT).reshape(len(logs), MEMBERS, -1)
+    return Ensemble(nudges, outcomes, members.reshape(*stack, MEMBERS, len(GRID)))

@@ -1,0 +1,135 @@
+"""Spending more nudges in the calm world: each strategy extends its own copy of the first log, and refits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import strategies
+from .arrays import Floats, Integers, Progress, portion, require_whole, rms, unwatched
+from .calm import GRID, LIMIT, TRUTH, WALL_NUDGE, grid_index
+from .ensemble import Ensemble, fit_ensembles
+from .strategies import PER_ROUND
+from .streams import uniform
+
+AUTOMATIC = ("random", "disagreement", "gaps")
+STRATEGIES = (*AUTOMATIC, "own", "question")
+_NEED_A_MODEL = ("disagreement", "question")
+_FIRST_DRAW = 2  # the lesson's E at seed 0
+
+
+@dataclass(frozen=True)
+class SpendSetup:
+    """How nudges are spent. `spend` and `study` take these fields as keywords."""
+
+    log_range: float = 0.8
+    first_nudges: int = 12
+    rounds: int = 0
+    seed: int = 0
+    own: Sequence[float] = ()
+    question: float | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.log_range < LIMIT:
+            raise ValueError(f"log_range must be above 0 and below {LIMIT:g}, not {self.log_range!r}")
+        require_whole("first_nudges", self.first_nudges, 1)
+        require_whole("rounds", self.rounds, 0)
+        require_whole("seed", self.seed, 0)
+        if not all(abs(nudge) <= LIMIT for nudge in self.own):
+            raise ValueError(f"own nudges must be from -{LIMIT:g} to {LIMIT:g}, not {self.own!r}")
+        if self.question is not None:
+            grid_index(self.question)
+
+    @property
+    def own_rounds(self) -> int:
+        """The rounds for which the student has placed all of their nudges."""
+        return min(self.rounds, len(self.own) // PER_ROUND)
+
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        """The strategies that can play all of the rounds."""
+        own = ("own",) if self.own_rounds == self.rounds else ()
+        return (*AUTOMATIC, *own, *(() if self.question is None else ("question",)))
+
+
+@dataclass(frozen=True)
+class Spending:
+    """The first ensemble, and each strategy's ensemble after the last round (none before the first)."""
+
+    setup: SpendSetup
+    first: Ensemble
+    after: dict[str, Ensemble]
+
+    def figures(self, ensemble: Ensemble) -> dict[str, float]:
+        """RMS error and mean spread, inside the first log's range and beyond it."""
+        inside = np.abs(GRID) <= self.setup.log_range + 1e-9
+        error, spread = ensemble.error, ensemble.spread
+        return {
+            "error_inside": float(rms(error[inside])),
+            "error_beyond": float(rms(error[~inside])),
+            "spread_inside": float(spread[inside].mean()),
+            "spread_beyond": float(spread[~inside].mean()),
+        }
+
+    def readouts(self) -> dict[str, float | None]:
+        readouts: dict[str, float | None] = {**self.figures(self.first), "worst_first": float(self.first.worst)}
+        readouts |= {f"worst_{name}": None for name in STRATEGIES}
+        for name, ensemble in self.after.items():
+            readouts[f"worst_{name}"] = float(ensemble.worst)
+            readouts |= {f"{figure}_{name}": value for figure, value in self.figures(ensemble).items()}
+        if self.setup.question is not None:
+            asked, ensembles = grid_index(self.setup.question), {"first": self.first} | self.after
+            readouts |= {f"question_error_{name}": float(each.error[asked]) for name, each in ensembles.items()}
+        readouts |= {"wall_nudge": WALL_NUDGE, "outcome_at_limit": float(TRUTH[-1])}
+        return readouts | self.after.get("own", self.first).plan()
+
+
+def _pick(name: str, setup: SpendSetup, draws: Integers, done: int, tried: Floats, model: Ensemble) -> Floats:
+    if name == "random":
+        return strategies.at_random(draws, done)
+    if name == "disagreement":
+        return strategies.by_disagreement(model)
+    if name == "gaps":
+        return strategies.filling_gaps(tried)
+    if name == "own":
+        return np.tile(setup.own[done * PER_ROUND : (done + 1) * PER_ROUND], (len(draws), 1))
+    assert setup.question is not None
+    return strategies.for_question(model, setup.question)
+
+
+def play(
+    setup: SpendSetup, draws: Integers, names: Sequence[str], progress: Progress = unwatched
+) -> tuple[Ensemble, dict[str, Ensemble]]:
+    """The first ensembles and each named strategy's last, stacked over `draws` (the lesson's E)."""
+    if cannot := [name for name in names if name not in setup.strategies]:
+        raise ValueError(f"these settings allow the strategies {', '.join(setup.strategies)}, not {cannot[0]!r}")
+    # Between rounds, only the strategies that consult their model need a new one.
+    to_fit = [[name for name in names if name in _NEED_A_MODEL]] * (setup.rounds - 1) + [names] * (setup.rounds > 0)
+    work = np.cumsum([1, *map(len, to_fit)])
+    marks = work / work[-1]
+
+    first_log = uniform(100 + draws[:, None], np.arange(1, setup.first_nudges + 1))
+    first = fit_ensembles(-setup.log_range + 2 * setup.log_range * first_log, draws, portion(progress, 0, marks[0]))
+    tried, models = dict.fromkeys(names, first.nudges), {}
+    for done, fitted in enumerate(to_fit):
+        for name, log in tried.items():
+            tried[name] = np.hstack([log, _pick(name, setup, draws, done, log, models.get(name, first))])
+        if fitted:
+            logs = np.array([tried[name] for name in fitted])
+            stack = fit_ensembles(logs, draws, portion(progress, marks[done], marks[done + 1]))
+            models = {name: stack[place] for place, name in enumerate(fitted)}
+    return first, models
+
+
+def spend(names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any) -> Spending:
+    """Play `rounds` rounds of the named strategies, or of all that can play. The settings are SpendSetup's fields.
+
+    The student's `own` strategy plays as many of the rounds as it has nudges for.
+    """
+    setup = SpendSetup(**settings)
+    draws = np.array([setup.seed + _FIRST_DRAW])
+    first, after = play(setup, draws, setup.strategies if names is None else names, progress)
+    if names is None and 0 < setup.own_rounds < setup.rounds:
+        after |= play(replace(setup, rounds=setup.own_rounds), draws, ["own"])[1]
+    return Spending(setup, first[0], {name: stack[0] for name, stack in after.items()})
