@@ -11,9 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from ...sim.arrays import Floats, Integers
 from ...sim.choice import Cases
-from ...sim.choice.risk import Floats
-from ...sim.choice.worlds import Integers
 from ..errors import UserError
 from ..files import check_writable, write_whole
 from .episode import MalformedCaseError, Row, compose, parse
@@ -57,7 +56,7 @@ def parse_episodes(episodes: list[Any], source: str) -> CaseFile:
     joint, orders, prior, informative, test, listings = zip(*rows, strict=True)
     sizes = np.array([len(weights) for weights in prior])
     present = np.arange(sizes.max()) < sizes[:, None]
-    padded_orders, padded_prior = np.zeros(present.shape, dtype=np.intp), np.zeros(present.shape)
+    padded_orders, padded_prior = np.zeros(present.shape, dtype=np.int64), np.zeros(present.shape)
     padded_orders[present] = [order for listed in orders for order in listed]
     padded_prior[present] = [weight for weights in prior for weight in weights]
     cases = Cases(np.array(joint, dtype=np.float64), padded_orders, padded_prior, np.array(informative), np.array(test))

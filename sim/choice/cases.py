@@ -5,22 +5,18 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..arrays import Flags, Floats, Frozen, Integers, chunks
 from . import risk, worlds
-from .frozen import FrozenArrays
 from .problem import Problem, solve
-from .risk import Floats
-from .worlds import EXPERIMENTS, ORDERS, STOP, Integers
-
-Flags = NDArray[np.bool_]
+from .worlds import EXPERIMENTS, ORDERS, STOP
 
 # Cases worked at a time: few enough for the tables to stay in the processor's cache.
 _BLOCK = 2048
 
 
 @dataclass(frozen=True, eq=False)
-class Cases(FrozenArrays):
+class Cases(Frozen):
     """Cases side by side. One with fewer worlds than the widest ends in worlds of weight 0."""
 
     joint: Floats  # (cases, 8)
@@ -65,7 +61,7 @@ class Cases(FrozenArrays):
     def choice_risks(self) -> Floats:
         """The exact risk left by each of CHOICES, STOP included. Shape (cases, 4)."""
         risks = np.empty((len(self), STOP + 1))
-        for block in self._blocks():
+        for block in chunks(len(self), _BLOCK):
             joint, orders, prior = self.joint[block], self.orders[block], self.prior[block]
             answers = worlds.answers(joint, orders)
             risks[block, :STOP] = risk.risks_after(prior, answers, worlds.outcome_tables(joint, orders))
@@ -87,11 +83,8 @@ class Cases(FrozenArrays):
     def world_information(self) -> Floats:
         """I(W; O) for each of EXPERIMENTS. Shape (cases, 3)."""
         nats = np.empty((len(self), STOP))
-        for block in self._blocks():
+        for block in chunks(len(self), _BLOCK):
             tables = worlds.outcome_tables(self.joint[block], self.orders[block])
             nats[block] = risk.world_information(self.prior[block], tables)
         nats.setflags(write=False)
         return nats
-
-    def _blocks(self) -> list[slice]:
-        return [slice(start, start + _BLOCK) for start in range(0, len(self), _BLOCK)]

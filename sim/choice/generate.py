@@ -8,8 +8,9 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from ..arrays import Integers, require_whole
 from .cases import Cases
-from .worlds import CELLS, EXPERIMENTS, ORDERS, Integers, answers
+from .worlds import CELLS, EXPERIMENTS, ORDERS, answers
 
 THETA_BOUND = 1.2
 SMALLEST_CELL = 0.0002
@@ -36,7 +37,7 @@ def make_cases(count: int = 450, seed: int = 0, *, test: bool = True) -> Cases:
     The shares are exact when `count` is a multiple of 18, and otherwise within one case. The development split
     (`test=False`) draws from another stream, so the two splits of one seed share no case.
     """
-    slots = np.arange(count)
+    slots = _slots(count, seed)
     kinds = np.where(slots % 3 == 2, _NEAR_TIE, (slots - slots // 3) % len(EXPERIMENTS))
     return _fill(np.random.default_rng([seed, test]), kinds, 2 + slots % 2, _kind, test)
 
@@ -46,8 +47,14 @@ def make_contrasting_cases(count: int, seed: int = 0) -> Cases:
 
     Each has three worlds, as two almost never give a clear contrast. Each experiment is best in a third of the set.
     """
-    kinds = (np.arange(count) + seed) % len(EXPERIMENTS)
+    kinds = (_slots(count, seed) + seed) % len(EXPERIMENTS)
     return _fill(np.random.default_rng([seed, 2]), kinds, np.full(count, 3), _kind_if_contrasting, test=True)
+
+
+def _slots(count: int, seed: int) -> Integers:
+    require_whole("count", count, 0)
+    require_whole("seed", seed, 0)
+    return np.arange(count)
 
 
 def _kind(cases: Cases) -> Integers:
@@ -73,9 +80,9 @@ def _fill(
     count, widest = len(kinds), sizes.max(initial=2)
     shuffle = rng.permutation(count)
     kinds, sizes = kinds[shuffle], sizes[shuffle]
-    joint, orders = np.empty((count, len(CELLS))), np.zeros((count, widest), dtype=np.intp)
+    joint, orders = np.empty((count, len(CELLS))), np.zeros((count, widest), dtype=np.int64)
     for size in np.unique(sizes).tolist():
-        order_lists = np.array(list(permutations(range(len(ORDERS)), size)), dtype=np.intp)
+        order_lists = np.array(list(permutations(range(len(ORDERS)), size)), dtype=np.int64)
         waiting = [np.flatnonzero((sizes == size) & (kinds == kind)) for kind in range(_NEAR_TIE + 1)]
         while any(len(slots) for slots in waiting):
             drawn = _draw(rng, order_lists)

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arrays import Floats, Frozen
 from . import risk
-from .frozen import FrozenArrays
-from .risk import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Problem(FrozenArrays):
+class Problem(Frozen):
     """All that can be said about one case. Risks and information are in nats."""
 
     worlds: tuple[str, ...]

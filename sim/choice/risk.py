@@ -10,9 +10,8 @@ A world of weight 0 has no effect, so cases with fewer worlds can be padded to s
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from ..arrays import Floats
 
 _TINY = np.finfo(np.float64).tiny
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arrays import Floats, Integers
 from .cases import Cases
-from .risk import Floats
-from .worlds import CHOICES, Integers
+from .worlds import CHOICES
 
 RESAMPLES = 2000
 LARGEST_RESAMPLE = 2000
@@ -106,7 +106,7 @@ def _indexes(values: ArrayLike, count: int, name: str) -> Integers:
     whole = values.ndim == 1 and (values.dtype.kind in "iu" or not len(values))
     if not (whole and ((values >= 0) & (values < count)).all()):
         raise ValueError(f"each {name} must be a whole number from 0 to {count - 1}, in a flat list")
-    return values.astype(np.intp, copy=False)
+    return values.astype(np.int64, copy=False)
 
 
 def _risk_by_case(cases: Cases, rows: Integers, choices: Integers) -> tuple[Integers, Floats]:

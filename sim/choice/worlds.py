@@ -8,11 +8,8 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .risk import Floats
-
-Integers = NDArray[np.intp]
+from ..arrays import Floats, Integers
 
 VARIABLES = ("X", "Y", "Z")
 ORDERS: tuple[tuple[str, ...], ...] = tuple(permutations(VARIABLES))
