@@ -6,9 +6,11 @@ from ..cases.answers import choice_named
 from .trial import Trial
 
 _MARKUP = re.compile(r"""\\(?:boxed|textbf|text)|\\[()\[\]]|[*_`#$"'{}<>\[\]]""")
-# An option, perhaps followed by what it stands for: "B", "(B)", "Option B: run do(Y=0)".
+# A label, perhaps followed by what it stands for: "B", "(B)", "Option B: run do(Y=0)", "STOP: run no experiment".
 _OPTION = re.compile(
-    r"(?:(?:option|experiment) )?\(?([ABC])\)?(?:[ :,.–—-]*\(?(?:run )?(do ?\([^()]*\))\)?)?", re.IGNORECASE
+    r"(?:(?:option|experiment) )?\(?(?P<label>[ABC]|[XY]=[01]|STOP)\)?"
+    r"(?:[ :,.–—-]+\(?(?:run )?(?:(?P<experiment>do ?\([^()]*\))|(?P<none>no experiment[ ,a-z]*))\)?)?",
+    re.IGNORECASE,
 )
 # The bounds on the digits keep a mean of such numbers finite.
 _NUMBER = re.compile(r"([-+]?(?:\d{1,9}(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?)(?: nats?)?", re.IGNORECASE)
@@ -25,8 +27,9 @@ def read_option(text: str, trial: Trial) -> int | None:
     option = _OPTION.fullmatch(text)
     if not option:
         return choice_named(text)
-    choice = trial.experiments.get(option[1].upper())
-    return choice if not option[2] or choice_named(option[2]) == choice else None
+    choice = trial.options.get(option["label"].upper(), choice_named(option["label"]))
+    meaning = "stop" if option["none"] else option["experiment"]
+    return choice if not meaning or choice_named(meaning) == choice else None
 
 
 def read_number(reply: str, name: str) -> float | None:
