@@ -40,8 +40,9 @@ def read_number(reply: str, name: str) -> float | None:
 
 
 def _last_value(reply: str, name: str) -> str | None:
-    values = re.findall(rf"\b{name} *[:=]\s*(.*)", _MARKUP.sub("", reply), re.IGNORECASE)
-    return _bare(values[-1]) if values else None
+    """The first line of text after the last `name:`."""
+    *before, after = re.split(rf"\b{name.replace(' ', ' ?')} *[:=]", _MARKUP.sub("", reply), flags=re.IGNORECASE)
+    return _bare(after.lstrip().partition("\n")[0]) if before else None
 
 
 def _bare(text: str) -> str:

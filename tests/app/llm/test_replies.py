@@ -16,6 +16,7 @@ TRIAL = Trial("plain", {}, shown=[2, 0, 1])
         ("ANSWER: A\nNo, wait.\nANSWER: C\nThat is all.", "Y=0"),
         ("ANSWER:\n$\\boxed{\\text{C}}$", "Y=0"),
         ("ANSWER: <B>", "X=0"),
+        ("### Final answer:\r\nANSWER: B\r\n", "X=0"),
         ("Answer: option B (do(X=0))", "X=0"),
         ("ANSWER: B: run do(X=0)", "X=0"),
         ("ANSWER: do(Y = 0)", "Y=0"),

@@ -3,6 +3,8 @@
 import json
 import re
 import signal
+import subprocess
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -96,6 +98,14 @@ def test_a_perfect_chooser_and_one_that_always_says_c(run):
     text = as_text(report)
     assert f"run 2 minus run 1: {difference['mean']:+.6f}" in text
     assert re.search(r"^run 1 .*\nrun 2 .*\nwhole class ", text, re.MULTILINE)
+
+
+def test_inspect_finds_the_task_by_name_and_prints_a_fault_plainly(script):
+    words = "eval nudgelab/choose_experiment --model mockllm/model -T cases=none.json"
+    result = subprocess.run([sys.executable, "-m", "inspect_ai", *words.split()], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "cannot read none.json" in result.stdout + result.stderr
+    assert "Traceback" not in result.stdout + result.stderr
 
 
 def test_nonsense_scores_as_stop_and_is_counted(run):
