@@ -80,6 +80,8 @@ def _score(arguments: argparse.Namespace) -> None:
     from .report import make_report
     from .tables import as_csv, as_text
 
+    if flag := {".eval": "--logs", ".csv": "--answers"}.get(arguments.file.suffix.lower()):
+        raise UserError(f"name the case file first: nudgelab cases score FILE.json {flag} {arguments.file}")
     if arguments.csv:
         inputs = [path for path in (arguments.file, arguments.answers, *arguments.logs) if path]
         if arguments.csv.resolve() in [path.resolve() for path in inputs]:

@@ -17,7 +17,7 @@ def as_text(report: Report) -> str:
         heading = f"Cases: {report['cases']:,}. None is an informative test case, so there is no score."
     else:
         heading = (
-            f"Cases: {report['cases']:,}, of which {report['scored_cases']:,} are scored (informative, test split).\n"
+            f"Cases: {report['cases']:,}. Scored (informative, test split): {report['scored_cases']:,}.\n"
             "Score: the risk of the choice minus the risk of a random choice, in nats. Below zero beats chance.\n\n"
             + "\n".join(_score_table(report))
         )

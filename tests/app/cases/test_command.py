@@ -110,6 +110,12 @@ def test_names_stay_text():
     assert '"s01;=4+4"' in text
 
 
+@pytest.mark.parametrize(("name", "flag"), [("run.eval", "--logs"), ("class.CSV", "--answers")])
+def test_a_log_or_answers_in_place_of_the_case_file(name, flag):
+    with pytest.raises(UserError, match=f"FILE.json {flag} {name}"):
+        run_cases("score", name)
+
+
 def test_logs_without_the_extra_say_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "inspect_ai", None)
     with pytest.raises(UserError, match=r'pip install "\.\[llm\]"'):
