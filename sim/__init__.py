@@ -17,7 +17,7 @@ from .episodes import LogSetup
 from .log import Log, make_log
 from .regression import MODELS
 from .replay import Replay, average_effect, replay
-from .spending import STRATEGIES, Spending, SpendSetup, spend
+from .spending import STRATEGIES, Spending, SpendSetup, spend, spend_each
 from .study import Study, study
 from .world import NUDGE_GAIN as TRUE_EFFECT
 
@@ -44,6 +44,7 @@ __all__ = [
     "make_log",
     "replay",
     "spend",
+    "spend_each",
     "study",
     "sweep",
 ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
@@ -49,6 +49,8 @@ class Frozen:
     """Base of the result dataclasses: their arrays are read-only, so that results can be shared."""
 
     def __post_init__(self) -> None:
-        for value in vars(self).values():
+        for name, value in list(vars(self).items()):
             if isinstance(value, np.ndarray):
-                value.flags.writeable = False
+                view = value.view()  # The caller's own array stays writable.
+                view.flags.writeable = False
+                object.__setattr__(self, name, view)

@@ -98,7 +98,7 @@ def predict(networks: Floats, inputs: Floats) -> Floats:
 
 def _adam(networks: Floats) -> Callable[[Floats], None]:
     """An Adam optimiser's step function. Its running sums omit the factors (1 − β), which the step puts back."""
-    momentum, energy, scratch = np.zeros((3, *networks.shape))
+    momentum, energy, scratch = (np.zeros_like(networks) for _ in range(3))
     steps = 0
 
     def step(gradient: Floats) -> None:

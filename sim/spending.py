@@ -122,14 +122,21 @@ def play(
     return first, models
 
 
+def spend_each(
+    seeds: Sequence[int], names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any
+) -> list[Spending]:
+    """`spend` at each of many seeds, trained in one batch."""
+    setups = [replace(SpendSetup(**settings), seed=seed) for seed in seeds]
+    setup, draws = setups[0], np.array(seeds) + _FIRST_DRAW
+    first, after = play(setup, draws, setup.strategies if names is None else names, progress)
+    if names is None and 0 < setup.own_rounds < setup.rounds:
+        after |= play(replace(setup, rounds=setup.own_rounds), draws, ["own"])[1]
+    return [Spending(each, first[i], {name: after[name][i] for name in after}) for i, each in enumerate(setups)]
+
+
 def spend(names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any) -> Spending:
     """Play `rounds` rounds of the named strategies, or of all that can play. The settings are SpendSetup's fields.
 
     The student's `own` strategy plays as many of the rounds as it has nudges for.
     """
-    setup = SpendSetup(**settings)
-    draws = np.array([setup.seed + _FIRST_DRAW])
-    first, after = play(setup, draws, setup.strategies if names is None else names, progress)
-    if names is None and 0 < setup.own_rounds < setup.rounds:
-        after |= play(replace(setup, rounds=setup.own_rounds), draws, ["own"])[1]
-    return Spending(setup, first[0], {name: stack[0] for name, stack in after.items()})
+    return spend_each([SpendSetup(**settings).seed], names, progress, **settings)[0]
