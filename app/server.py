@@ -1,0 +1,93 @@
+"""`nudgelab serve`: the page at /, ready for a class."""
+
+import contextlib
+import gc
+import os
+import re
+import signal
+import socket
+import sys
+import webbrowser
+from functools import partial
+from itertools import product
+from typing import Any
+
+import panel as pn
+from bokeh.application.handlers.function import FunctionHandler
+from panel.io.application import Application
+from panel.io.server import get_server
+from tornado.ioloop import PeriodicCallback
+from tornado.process import task_id
+
+from . import handlers
+from .edition import Edition
+from .errors import UserError
+from .page import fill_document
+from .parts import Order
+from .values import every_value
+from .workshop import WORKSHOP, Urgency
+
+_LARGEST_MESSAGE = 64 * 1024  # bytes; the longest that the page sends is about 2 kB
+_EVERYWHERE = ("0.0.0.0", "::")
+
+
+def _warm_first_screen(edition: Edition) -> None:
+    """Before any fork, so that every process shares the result."""
+    edition.first_blocks(edition.defaults)
+    _ = edition.config, edition.markup, [handlers.compressed(name) for name in handlers.SCRIPTS]
+    gc.freeze()  # Panel collects garbage whenever visitors leave, and need not walk the libraries each time.
+
+
+def _warm_the_rest(edition: Edition) -> None:
+    for name, varied in {"ensemble": ("log_range", "rounds"), "log": ("who", "watched")}.items():
+        for values in product(*map(every_value, varied)):
+            order = Order.of(edition.parts, name, edition.defaults | dict(zip(varied, values, strict=True)))
+            WORKSHOP.request(order, lambda news: None, Urgency.SOMEDAY)
+
+
+def serve(edition: Edition, address: str, port: int, prefix: str, processes: int, browser: bool) -> None:
+    pn.config.browser_info = False
+    sys.setswitchinterval(0.001)  # The event loop waits this long, at most, for a thread that is making frames.
+    _warm_first_screen(edition)
+    parent = os.getpid()
+    scripts = "|".join(map(re.escape, list(handlers.SCRIPTS)[:-1])) + r"|extensions/panel/.*/es-module-shims\.min\.js"
+    application: Any = Application(FunctionHandler(partial(fill_document, edition=edition)))
+    try:
+        server = get_server(
+            application,
+            address=address,
+            port=port,
+            prefix=prefix,
+            num_procs=processes,
+            extra_patterns=[(f"/static/({scripts})", handlers.Script), ("/health", handlers.Health)],
+            compress_response=True,
+            websocket_max_message_size=_LARGEST_MESSAGE,
+            # Bokeh would copy every cookie and header of the request into the page's token.
+            include_cookies=[],
+            include_headers=[],
+            check_unused_sessions_milliseconds=5000,
+        )
+    except OSError as error:
+        flag = "--address" if isinstance(error, socket.gaierror) or "assign" in str(error) else "--port"
+        raise UserError(f"cannot listen on {address}, port {port}: {error.strerror}; choose another {flag}") from None
+    routes = server._tornado
+    routes.settings["count_visitors"] = lambda: len(server.get_sessions("/"))
+    socket_options = {"application_context": routes.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
+    routes.add_handlers(".*", [(f"{re.escape(prefix)}/ws", handlers.SameOriginSocket, socket_options)])
+
+    server.start()
+    _warm_the_rest(edition)
+    signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGINT))
+    if processes > 1:  # Tornado's children would otherwise outlive a parent that is killed.
+        PeriodicCallback(lambda: None if os.getppid() == parent else server.io_loop.stop(), 500).start()
+    if not task_id():
+        host = "127.0.0.1" if address in _EVERYWHERE else f"[{address}]" if ":" in address else address
+        url = f"http://{host}:{server.port}{prefix}/"
+        others = (
+            f" Other computers use this one's name or address in place of {host}." if address in _EVERYWHERE else ""
+        )
+        print(f"nudgelab is at {url} (Ctrl+C stops it).{others}", flush=True)
+        if browser:
+            server.io_loop.run_in_executor(None, webbrowser.open, url)
+    with contextlib.suppress(KeyboardInterrupt):
+        server.io_loop.start()

@@ -1,0 +1,85 @@
+// The blocks within reach. They come with the page or from the server, and nothing else here cares which.
+import { unpack } from "./blocks.js";
+import { choiceAt } from "./state.js";
+import { asText, neighbour } from "./values.js";
+
+const MOST_BLOCKS = 80;
+
+/** Where a part's frame for this state is: the key of its block, and its name within the block. */
+export function locate(config, name, state) {
+  const { keys, axis, pinned } = config.parts[name];
+  const values = { ...state, choice: choiceAt(state), ...pinned };
+  return { key: `${name}?${keys.map((key) => `${key}=${asText(values[key])}`).join("&")}`, frame: asText(values[axis]) };
+}
+
+/** The keys of the blocks one step of a control away. */
+export function keysAround(config, name, state) {
+  return config.parts[name].ahead.flatMap((setting) =>
+    [1, -1].flatMap((steps) => {
+      const value = neighbour(config.specs[setting], state[setting], steps);
+      const afresh = setting === "log_range" ? { rounds: 0 } : {};
+      return value === undefined ? [] : [locate(config, name, { ...state, ...afresh, [setting]: value }).key];
+    }),
+  );
+}
+
+export class Store {
+  #entries = new Map(); // key → { block } or { error }, the most recently used last
+  #unpacking = new Set();
+  #asked = new Map(); // key → is it needed now?
+  progress = new Map();
+
+  constructor(packed, connection, onNews) {
+    Object.assign(this, { packed, connection, onNews });
+  }
+
+  get(key) {
+    const entry = this.#entries.get(key);
+    if (entry) {
+      this.#entries.delete(key);
+      this.#entries.set(key, entry);
+    }
+    return entry;
+  }
+
+  /** Fetch what is missing, and tell the server to drop whatever has been overtaken. */
+  want(needed, ahead) {
+    const missing = (key) => !this.#entries.has(key) && !this.#unpacking.has(key);
+    // What is on screen comes first: its neighbours are fetched once it has arrived.
+    const soon = needed.every((key) => this.#entries.has(key)) ? ahead : ahead.filter((key) => this.#asked.has(key));
+    const wanted = new Map([...soon.map((key) => [key, false]), ...needed.map((key) => [key, true])]);
+    const [ask, drop] = [{}, {}];
+    for (const key of this.#asked.keys()) {
+      if (!wanted.has(key)) {
+        drop[key] = 1;
+        this.#asked.delete(key);
+        this.progress.delete(key);
+      }
+    }
+    for (const [key, now] of wanted) {
+      if (!missing(key)) continue;
+      if (key in this.packed) this.receive({ key, block: this.packed[key] });
+      else if (this.connection?.open && (!this.#asked.has(key) || (now && !this.#asked.get(key)))) {
+        this.#asked.set(key, (ask[key] = now));
+      }
+    }
+    if (Object.keys({ ...ask, ...drop }).length) this.connection.send({ ask, drop });
+  }
+
+  async receive({ key, block, error, progress }) {
+    if (progress !== undefined) this.progress.set(key, progress);
+    else {
+      this.#unpacking.add(key);
+      this.#asked.delete(key);
+      this.#entries.set(key, error ? { error } : { block: await unpack(block) });
+      this.#unpacking.delete(key);
+      this.progress.delete(key);
+      if (this.#entries.size > MOST_BLOCKS) this.#entries.delete(this.#entries.keys().next().value);
+    }
+    this.onNews();
+  }
+
+  forget(key) {
+    this.#entries.delete(key);
+  }
+}

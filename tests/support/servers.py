@@ -1,0 +1,90 @@
+"""Servers on loopback, for the tests and the benchmarks."""
+
+import contextlib
+import functools
+import http.server
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PROGRAMS = Path(sys.executable).parent
+NUDGELAB = str(PROGRAMS / "nudgelab")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    port: int
+    url: str
+    output_file: Path
+
+    @property
+    def output(self):
+        return self.output_file.read_text()
+
+
+@contextlib.contextmanager
+def running(command, port, path="/", **options):
+    """Run a command that listens on `port`, and stop it afterwards."""
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "output").open("w") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
+        server = Server(process, port, f"http://127.0.0.1:{port}{path}", Path(output.name))
+        try:
+            deadline = time.monotonic() + 90
+            while not _listening(port):
+                assert process.poll() is None and time.monotonic() < deadline, server.output
+                time.sleep(0.05)
+            yield server
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def nudgelab_server(*flags, port=None, program=NUDGELAB, **options):
+    port = port or free_port()
+    return running([program, "serve", "--no-browser", "--port", str(port), *flags], port, **options)
+
+
+def panel_server(script, **options):
+    port = free_port()
+    command = [str(PROGRAMS / "panel"), "serve", str(script), "--address", "127.0.0.1", "--port", str(port)]
+    command += ["--allow-websocket-origin", f"127.0.0.1:{port}"]
+    return running(command, port, f"/{Path(script).stem}", **options)
+
+
+class _QuietFiles(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def static_host(folder):
+    """Serve a folder, and give its address."""
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(_QuietFiles, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def nudgelab(*arguments, **options):
+    """Run the command to its end."""
+    return subprocess.run([NUDGELAB, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)
