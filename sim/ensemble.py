@@ -11,7 +11,7 @@ from .streams import index_below
 
 MEMBERS = 5
 _OUTCOME_SCALE = 4.0
-_ROWS_AT_ONCE = 500  # ensembles × nudges; more than this and training falls out of the processor's cache
+_ROWS_AT_ONCE = 1000  # ensembles × nudges; more than this and training falls out of the processor's cache
 
 
 @dataclass(frozen=True, eq=False)

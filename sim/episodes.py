@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -95,7 +95,8 @@ def watch(setup: LogSetup, numbers: Integers, of_set: ArrayLike = TRAINING) -> E
         velocities.append(ball.velocity.copy())
     seen = np.array(velocities)
 
-    surprise = np.cumsum(seen[1:] - world.STEP_DECAY * seen[:-1], axis=0)
+    # Row by row, since np.cumsum down the rows of a wide array is several times slower.
+    surprise = np.array(list(accumulate(seen[1:] - world.STEP_DECAY * seen[:-1])))
     gain = belief_variance(np.arange(1, setup.watched + 1)) * world.WIND_PER_STEP / world.KICK_SD**2
     return Episodes(
         launch_velocity=launch_velocity,

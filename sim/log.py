@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Floats, Frozen, Progress, chunks, unwatched
 from .episodes import LogSetup, watch
 
-EPISODES_AT_ONCE = 4096
+EPISODES_AT_ONCE = 8192
 
 
 @dataclass(frozen=True, eq=False)
