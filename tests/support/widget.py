@@ -1,0 +1,111 @@
+"""Using the widget in a browser as a person would: by roles and names."""
+
+import json
+from urllib.parse import parse_qsl, urlsplit
+
+from nudgelab.app.readouts import written
+from nudgelab.app.settings import LessonSettings
+from nudgelab.app.values import names_of
+from playwright.sync_api import expect
+
+from support.servers import nudgelab
+
+expect.set_options(timeout=20_000)
+
+_READOUTS = """(all) => Object.fromEntries(
+  all.filter((each) => each.checkVisibility()).map((each) => [each.dataset.readout, each.textContent]))"""
+
+
+class Widget:
+    def __init__(self, page, scope=None):
+        self.page, self.scope = page, scope or page
+
+    def settled(self):
+        """Wait until every part on show has the frame for the controls as they are."""
+        self.scope.locator("[data-part]:visible").first.wait_for()
+        expect(self.scope.locator("[data-part][aria-busy=true]:visible")).to_have_count(0)
+        return self
+
+    def connected(self):
+        self.scope.locator("[data-connected]").first.wait_for()
+        return self.settled()
+
+    def control(self, role, name):
+        return self.scope.get_by_role(role, name=name)
+
+    def slide(self, name, value):
+        self.control("slider", name).fill(f"{value:g}")
+        return self.settled()
+
+    def type(self, name, value):
+        self.control("spinbutton", name).fill(str(value))
+        return self.settled()
+
+    def press(self, name, role="button"):
+        self.control(role, name).click()
+        return self.settled()
+
+    def unfold(self, title):
+        self.scope.locator("summary", has_text=title).click()
+        return self.settled()
+
+    def readouts(self):
+        return self.scope.locator("[data-readout]").evaluate_all(_READOUTS)
+
+    def shows(self, **figures):
+        """Readouts are compared to the digits given, so "0.08" accepts 0.080."""
+        shown = {name: text.replace("\N{NO-BREAK SPACE}", " ") for name, text in self.readouts().items()}
+        for name, figure in figures.items():
+            if shown[name] != figure:
+                assert f"{number(shown[name]):.{len(figure.partition('.')[2])}f}" == figure, (name, shown[name])
+        return self
+
+    def sentence(self, part):
+        return self.scope.locator(f"[data-part={part}] .verdict").inner_text().replace("\N{NO-BREAK SPACE}", " ")
+
+    def plot(self, name):
+        return self.scope.locator(f"[data-plot={name}]:visible")
+
+    def drawn(self, plot, layer):
+        """The columns that Bokeh holds for one layer of a plot."""
+        return self.plot(plot).evaluate(
+            """(host, layer) => Object.fromEntries(Object.entries(
+                 nudgelab.plotAt(host).sources.find((source) => source.name === layer).data
+               ).map(([name, column]) => [name, Array.from(column)]))""",
+            layer,
+        )
+
+    def click_plot(self, plot, x, y):
+        place = self.plot(plot).evaluate(
+            """(host, [x, y]) => {
+                 const { x_scale, y_scale } = nudgelab.plotAt(host).view.frame;
+                 return { x: x_scale.compute(x), y: y_scale.compute(y) };
+               }""",
+            [x, y],
+        )
+        self.plot(plot).click(position=place)
+        return self.settled()
+
+    def link(self):
+        """The address bar, once it has caught up."""
+        self.page.wait_for_timeout(450)
+        return self.page.evaluate("location.href")
+
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.link()).query, keep_blank_values=True))
+
+
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+def report_for(query, *more):
+    """What `nudgelab report` gives for a link's settings, written as the page writes it."""
+    flags = [
+        ("--walls" if text == "true" else "--no-walls") if name == "walls" else f"--{name.replace('_', '-')}={text}"
+        for name, text in query.items()
+        if name in (*names_of(LessonSettings), "episode", "twin")
+    ]
+    result = nudgelab("report", "--json", *flags, *more)
+    assert result.returncode == 0, result.stderr
+    return {name: written(name, value) for name, value in json.loads(result.stdout).items()}
