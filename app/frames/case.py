@@ -18,6 +18,7 @@ from .scene import box, covering, label, scene
 
 NO_CHOICE = "_"
 _STOP = LETTERS[-1]
+_SAME_RISK = 1e-12
 
 
 def _nats(value: float) -> str:
@@ -25,26 +26,26 @@ def _nats(value: float) -> str:
 
 
 def _name(problem: Problem, experiment: int) -> str:
-    return f"{LETTERS[experiment].upper()}, {problem.experiments[experiment]}"
+    return f"{LETTERS[experiment].upper()}: {problem.experiments[experiment]}"
 
 
 def _verdict(problem: Problem, chosen: int | None) -> str:
-    risks, best = problem.risks, int(problem.risks.argmin())
+    risks, now, letters = problem.risks, _nats(problem.risk_now), [letter.upper() for letter in LETTERS]
+    best, broadest = int(risks.argmin()), int(problem.world_information.argmax())
+    instead = f"where {letters[best]} would leave {_nats(risks[best])}."
     if chosen is None:
-        lead = f"Stopping leaves the risk at {_nats(problem.risk_now)} nats"
+        result = f"Stopping leaves the risk at {now} nats, {instead}"
     elif np.ptp(risks) <= NEAR_TIE_SPAN:
-        return f"This case is a near tie: whichever experiment you run, the risk ends at about {_nats(risks[chosen])}."
-    elif risks[chosen] - risks[best] < 1e-12:
-        lead = f"{_name(problem, chosen)}, is the best choice: it takes the risk from {_nats(problem.risk_now)} to "
-        lead += f"{_nats(risks[best])} nats"
+        result = f"This case is a near tie: whichever you run, the risk ends at about {_nats(risks[chosen])} nats."
+    elif risks[chosen] - risks[best] <= _SAME_RISK:
+        result = f"{letters[chosen]} is the best choice: it takes the risk from {now} to {_nats(risks[best])} nats."
     else:
-        lead = f"{_name(problem, chosen)}, leaves a risk of {_nats(risks[chosen])} nats"
-    if chosen is None or risks[chosen] - risks[best] >= 1e-12:
-        lead += f", where {_name(problem, best)}, would leave {_nats(risks[best])}"
-    broadest = int(problem.world_information.argmax())
+        result = f"{letters[chosen]} leaves a risk of {_nats(risks[chosen])} nats, {instead}"
     if risks[broadest] - risks[best] > NEAR_TIE_SPAN:
-        return f"{lead}. {_name(problem, broadest)}, teaches most about the world, and yet less about the question."
-    return f"{lead}."
+        result += (
+            f" {letters[broadest]} teaches most about the world, yet {letters[best]} teaches more about the question."
+        )
+    return result
 
 
 def _teaching_scene(problem: Problem, chosen: int | None) -> dict[str, Any]:
@@ -69,7 +70,7 @@ def _choice_rows(problem: Problem) -> list[dict[str, Any]]:
     rows = [(LETTERS[i], _name(problem, i), *row) for i, row in enumerate(figures)]
     rows.append((_STOP, "Stop", problem.risk_now, 0.0, 0.0))
     return [
-        {"letter": letter, "name": name, "best": letter != _STOP and bool(nats[0] == problem.risks.min())}
+        {"letter": letter, "name": name, "best": letter != _STOP and bool(nats[0] <= problem.risks.min() + _SAME_RISK)}
         | {"figures": [fixed(value, 4) for value in nats]}
         for letter, name, *nats in rows
     ]

@@ -100,12 +100,12 @@ def _split(replay: sim.Replay, twin: int) -> dict[str, Any]:
 def _verdict(replay: sim.Replay, twin: int, readouts: dict[str, float | None]) -> str:
     really = (
         f"With the same wind and kicks, changing the nudge by {speed(replay.nudges[twin] - replay.nudges[0])} "
-        f"changes the distance by {signed(readouts['true_difference'] or 0)} m"
+        f"changes the distance by {signed(readouts['true_difference'] or 0)}\N{NO-BREAK SPACE}m"
     )
     wall = ", with a bounce off a wall" if replay.split[-1, [0, twin]].any() else ""
     if (predicted := readouts["model_difference"]) is None:
         return f"{really}{wall}; the state only model has no slope to predict with."
-    return f"{really}{wall}; the state only model predicts {signed(predicted)} m."
+    return f"{really}{wall}; the state only model predicts {signed(predicted)}\N{NO-BREAK SPACE}m."
 
 
 def replay_block(

@@ -8,7 +8,7 @@ export function showScore(element, scores, choices) {
   const nats = (get) => (answered.length ? mean(get).toFixed(4).replace("-", "−") : "–");
   const figures = {
     answered: answered.length,
-    best_choices: answered.filter((row) => row.yours <= row.best).length,
+    best_choices: answered.filter((row) => row.yours <= row.best + 1e-12).length,
     yours: nats((row) => row.yours),
     chance: nats((row) => row.chance),
     best: nats((row) => row.best),

@@ -1,0 +1,59 @@
+"""The exported file, beyond what it shares with the served page."""
+
+import pytest
+from playwright.sync_api import expect
+from support.servers import nudgelab, static_host
+from support.widget import report_for
+
+
+def test_it_is_small_and_works_from_a_static_host(open_page, export_file):
+    assert export_file.stat().st_size <= 8_000_000
+    with static_host(export_file.parent) as host:
+        widget = open_page(f"{host}{export_file.name}?noise=1").shows(slope_state="1.28")
+        assert widget.page.evaluate("performance.getEntriesByType('resource').length") == 0
+
+
+def test_it_holds_a_frame_for_every_setting(open_page, exported):
+    widget = open_page(exported)
+    missing = widget.page.evaluate("""async () => {
+      const { store } = nudgelab, missing = [], rest = "episodes=1000&walls=true&seed=0";
+      const check = async (key, frames) => {
+        await store.receive({ key, block: store.packed[key] });
+        missing.push(...frames.filter((name) => !store.get(key).block.frame(name).text.verdict));
+      };
+      const noises = Array.from({ length: 31 }, (_, i) => String(i / 20));
+      for (const who of ["operator", "coin"])
+        for (let watched = 1; watched <= 16; watched++) await check(`log?who=${who}&watched=${watched}&${rest}`, noises);
+      for (const range of [0.4, 0.8, 1.2, 1.6, 2])
+        for (const rounds of [0, 1, 2, 3])
+          await check(`ensemble?log_range=${range}&first_nudges=12&seed=0&rounds=${rounds}`, ["random", "gaps"]);
+      return missing;
+    }""")
+    assert missing == []
+
+
+def test_what_needs_the_server_is_left_out_and_a_link_to_it_gets_a_note(open_page, exported):
+    widget = open_page(f"{exported}?seed=4&own=1,2&question=1&open=study&episode=500&noise=1")
+    expect(widget.page.locator("[data-notice] li")).to_have_count(5)
+    widget.shows(slope_state="1.28")
+    assert widget.page.locator("summary").all_inner_texts() == ["Replay an episode", "Download the log"]
+
+
+def test_its_replays_say_what_they_are_of(open_page, exported):
+    widget = open_page(f"{exported}?noise=1&who=coin").unfold("Replay").type("Episode number", 23)
+    widget.press("−2", "radio").press("Next episode")
+    expect(widget.page.get_by_text("Episode 23 of the coin’s log, at noise 0.1 m/s")).to_be_visible()
+    expected = report_for({"who": "coin", "episode": "23", "twin": "-2"})
+    widget.shows(**{name: expected[name] for name in ("twin_distance", "true_difference", "model_difference")})
+
+
+@pytest.mark.parametrize("view", ["log", "ensemble"])
+def test_one_card_at_its_own_settings(open_page, export_file, tmp_path, view):
+    path, settings = tmp_path / "card.html", {"seed": "5", "episodes": "60", "first_nudges": "6", "noise": "0.5"}
+    flags = [f"--{name.replace('_', '-')}={text}" for name, text in settings.items()]
+    assert nudgelab("export", "--view", view, "--no-walls", *flags, path).returncode == 0
+    assert path.stat().st_size < export_file.stat().st_size
+    widget = open_page(f"{path.as_uri()}?view=lesson")
+    expect(widget.page.locator("[data-notice]")).to_contain_text("view=lesson")
+    expect(widget.page.locator("[data-card]")).to_have_count(1)
+    assert widget.readouts() and widget.readouts().items() <= report_for(settings | {"walls": "false"}).items()

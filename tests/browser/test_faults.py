@@ -1,0 +1,84 @@
+"""Lost connections, and a long run of random actions."""
+
+import contextlib
+import os
+import random
+import signal
+
+import pytest
+from playwright.sync_api import expect
+from support.servers import free_port, nudgelab_server
+from support.widget import report_for
+
+REFUSED = ["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_EMPTY_RESPONSE"]
+
+
+def test_after_a_restart_the_page_comes_back_to_the_same_state(open_page):
+    port = free_port()
+    with nudgelab_server(port=port) as server:
+        widget = open_page(f"{server.url}?seed=3", expect_errors=REFUSED).connected().press("Spend 4")
+    expect(widget.page.get_by_text("The connection to the server is lost")).to_be_visible()
+    widget.slide("noise", 1)  # The browser holds this frame, so it is still true.
+    assert widget.readouts().items() <= report_for({"seed": "3", "noise": "1", "rounds": "1"}).items()
+    widget.slide("watched", 12)
+    expect(widget.page.locator("[data-readout=slope_state]")).to_have_text("")
+    expect(widget.page.get_by_text("need the server")).to_be_visible()
+    with nudgelab_server(port=port):
+        expect(widget.page.get_by_text("The connection to the server is lost")).to_have_count(0)
+        expected = report_for({"seed": "3", "noise": "1", "watched": "12", "rounds": "1"})
+        assert widget.connected().readouts().items() <= expected.items()
+        widget.press("coin", "radio").page.close()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGSTOP")
+def test_a_socket_that_goes_quiet_is_noticed(open_page):
+    """After a laptop's sleep the socket looks open, but nothing answers."""
+    with nudgelab_server() as server, contextlib.ExitStack() as stack:
+        widget = open_page(server.url).connected()
+        server.process.send_signal(signal.SIGSTOP)
+        stack.callback(server.process.send_signal, signal.SIGCONT)
+        widget.control("slider", "watched").fill("12")
+        expect(widget.page.locator("[data-part=log]")).to_have_attribute("aria-busy", "true")
+        expect(widget.page.get_by_text("The connection to the server is lost")).to_be_visible()
+        stack.close()
+        expect(widget.page.locator("[data-readout=slope_state]")).to_have_text("0.30")
+        widget.page.close()
+
+
+# Picks one of the usable controls with the first number, and what to do to it with the second.
+RANDOM_ACTION = """([which, how]) => {
+  const skip = "[data-share] *, [data-action=picture], [data-action=log], [data-action=dismiss]";
+  const usable = [...document.querySelectorAll("input, select, button:enabled, a, summary, [data-pick]")]
+    .filter((each) => each.checkVisibility({ visibilityProperty: true }) && !each.matches(skip));
+  const control = usable[Math.floor(which * usable.length)];
+  if (control.matches("select")) control.selectedIndex = Math.floor(how * control.length);
+  else if (control.type === "range") control.value = +control.min + how * (control.max - control.min);
+  else if (control.type === "number") control.value = Math.floor(Math.min(control.max, 3000) ** (1.1 * how)) - 2;
+  else {
+    const { left, top, width, height } = control.getBoundingClientRect();
+    const place = { clientX: left + how * width, clientY: top + height / 2 };
+    return control.dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, ...place }));
+  }
+  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+}"""
+
+
+def test_a_thousand_random_actions_end_on_the_reports_figures(open_page):
+    chance = random.Random(5)
+    with nudgelab_server() as server:
+        widget = open_page(server.url)
+        for view in ("experiments", "replay", "log", "ensemble", "lesson"):
+            carried = widget.query() | {"view": view, "step": "0"}
+            widget.page.goto(f"{server.url}?{'&'.join(map('='.join, carried.items()))}")
+            for action in range(200):
+                widget.page.evaluate(RANDOM_ACTION, [chance.random(), chance.random()])
+                if action % 20 == 0:
+                    widget.settled()
+            expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)
+            if view in ("lesson", "experiments"):
+                widget.press("Lesson", "link")
+            query = widget.query()
+            slow = ["--bootstrap", *(["--study"] if "study" in query.get("open", "") else [])]
+            assert widget.settled().readouts() and widget.readouts().items() <= report_for(query, *slow).items()
+        widget.page.close()
+        assert server.output.count("\n") == 1, server.output

@@ -1,0 +1,73 @@
+"""All state is in the address, and no address breaks the page."""
+
+import pytest
+from playwright.sync_api import expect
+
+MANGLED = {  # query: (the setting that the note names, the slope that shows)
+    "noise=999&watched=12": ("noise", "0.30"),
+    "noise=0,35": ("noise", "0.13"),
+    "noise=nan": ("noise", "0.13"),
+    "noise=0.33": ("noise", "0.13"),
+    "noise=0.5?watched=2": ("noise", "0.13"),
+    "watched=²&noise=1": ("watched", "1.28"),
+    "view=<img src=x onerror=alert(1)>&noise=1": ("view", "1.28"),
+    "hide=</script><b id=injected>": ("hide", "0.13"),
+    "episode=1000": ("episode", "0.13"),
+    "who=Coin&noise=.5": (None, "1.42"),
+    "x=²": (None, "0.13"),
+    "utm_source=lms&fbclid=a%ffb&constructor=1&__proto__=2&%&=&noise=1": (None, "1.28"),
+    "watched=4&amp;noise=1": (None, "1.28"),
+}
+
+
+def test_a_bad_value_gets_a_note_and_the_others_hold(open_page, either):
+    widget = open_page(either)
+    for query, (named, slope) in MANGLED.items():
+        widget.page.goto(f"{either}?{query}")
+        widget.settled().shows(slope_state=slope)
+        notice = widget.page.locator("[data-notice]")
+        expect(notice).to_contain_text(named) if named else expect(notice).to_have_count(0)
+        expect(widget.page.locator("img, #injected")).to_have_count(0)
+
+
+def test_a_link_reopens_what_was_seen_and_adds_no_history(open_page, either):
+    widget = open_page(f"{either}?utm_source=lms")
+    entries = widget.page.evaluate("history.length")
+    for noise in (0.2, 0.4, 0.65):
+        widget.slide("noise", noise)
+    widget.press("coin", "radio").press("Reveal the wind", "checkbox").slide("range", 1.2).press("Spend 4")
+    widget.unfold("Replay").type("Episode number", 7).control("combobox", "Theme").select_option("dark")
+    assert widget.query() == {
+        **{"who": "coin", "noise": "0.65", "log_range": "1.2", "rounds": "1", "theme": "dark"},
+        **{"open": "replay", "wind": "true", "episode": "7", "utm_source": "lms"},
+    }
+    assert widget.page.evaluate("history.length") == entries
+    again = open_page(widget.link())
+    assert again.page.locator("main").inner_text().startswith(widget.page.locator("[data-card=log]").inner_text())
+    assert again.readouts() == widget.readouts()
+
+
+def test_a_closed_section_stays_closed_in_its_link(open_page, served):
+    widget = open_page(f"{served}?episode=3").unfold("Replay")
+    assert "replay_distance" not in open_page(widget.link()).readouts()
+
+
+@pytest.mark.parametrize(
+    ("view", "has", "lacks"), [("log", "slope_state", "worst_first"), ("ensemble", "worst_first", "slope_state")]
+)
+def test_a_view_shows_one_card_alone(open_page, either, view, has, lacks):
+    widget = open_page(f"{either}?view={view}")
+    expect(widget.page.locator(f"[data-view={view}] [data-readout={has}]")).to_be_visible()
+    expect(widget.page.locator(f"[data-readout={lacks}]")).to_have_count(0)
+
+
+def test_a_quiz_hides_controls_and_answers(open_page, either):
+    widget = open_page(f"{either}?hide=noise,rounds,answers&noise=0.35&episode=2")
+    expect(widget.control("slider", "noise")).to_have_count(0)
+    expect(widget.control("button", "Spend")).to_have_count(0)
+    expect(widget.page.get_by_text("Nudge noise 0.35 m/s").last).to_be_visible()
+    widget.slide("watched", 5).press("Reveal the wind", "checkbox")
+    expect(widget.page.locator("[data-readout], .verdict")).to_have_count(0)
+    assert "1.44" not in widget.page.locator("main").aria_snapshot()
+    assert "truth" not in widget.drawn("log", "labels")["text"]
+    assert "world" not in widget.drawn("band", "labels")["text"]
