@@ -4,19 +4,24 @@ Messages are JSON. The browser sends any of {"settings": {name: text}, "ask": {k
 "ping": 1, "hello": 1}. The server sends {"settings": {name: value}}, {"pong": 1}, and the workshop's news with a "key".
 """
 
+import asyncio
 import contextlib
 import json
+from functools import partial
 from typing import Any
 
 import param
+from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc, state
+from panel.models.esm import DataEvent
 
 from .edition import Edition
 from .errors import UserError
 from .parts import Order
 from .settings import PageSettings
 from .values import SPECS, parse
-from .workshop import WORKSHOP, Listener, Urgency
+from .workshop import WORKSHOP, Listener, News, Urgency
 
 MOST_WAITING = 24  # blocks that one visitor may have on order
 _UNKNOWN = object()
@@ -34,6 +39,19 @@ class Channel(JSComponent):
         self._in_browser = {name: getattr(settings, name) for name in self._names}
         self._waiting: dict[str, tuple[Order, Listener]] = {}
         self._watcher: param.parameterized.Watcher | None = None
+        self._loop: asyncio.AbstractEventLoop | None = None  # the server's; a notebook has none
+
+    @property
+    def _linked_properties(self) -> tuple[str, ...]:
+        """None, so that a browser reaches Python only by messages, which are checked."""
+        return ()
+
+    def _server_event(self, doc: Document, event: Any) -> None:
+        """Panel's own also keeps a busy indicator up to date, which doubles the cost of a message."""
+        if isinstance(event, DataEvent):
+            self._loop = asyncio.get_running_loop()
+            with set_curdoc(doc):
+                state.execute(partial(self._handle_msg, event.data), schedule=False)
 
     def _send(self, message: dict[str, Any]) -> None:
         self._send_msg(json.dumps(message))
@@ -75,19 +93,28 @@ class Channel(JSComponent):
             self._send({"settings": changed})
 
     def _ask(self, key: str, urgency: Urgency) -> None:
-        def listener(news: dict[str, Any]) -> None:
-            if "progress" not in news:
-                self._waiting.pop(key, None)
-            self._send({"key": key} | news)
+        def listener(news: News) -> None:
+            if self._loop:  # From the workshop's thread, news could be lost in a document that the loop is changing.
+                self._loop.call_soon_threadsafe(self._deliver, key, news)
+            else:
+                self._deliver(key, news)
 
         try:
             order = Order.checked(self._edition.parts, key)
         except UserError as error:
             self._send({"key": key[:200], "error": str(error)})
             return
+        if (block := WORKSHOP.cached(order)) is not None:
+            self._deliver(key, {"block": block})
+            return
         if key not in self._waiting and len(self._waiting) >= MOST_WAITING:
             self._withdraw(next(iter(self._waiting.copy())))
         WORKSHOP.request(*self._waiting.setdefault(key, (order, listener)), urgency)
+
+    def _deliver(self, key: str, news: News) -> None:
+        if "progress" not in news:
+            self._withdraw(key)
+        self._send({"key": key} | news)
 
     def _withdraw(self, key: str) -> None:
         if waiting := self._waiting.pop(key, None):

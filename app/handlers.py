@@ -1,15 +1,20 @@
 """The HTTP handlers that `nudgelab serve` adds to Panel's."""
 
+import asyncio
 import gzip
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from bokeh.protocol.message import Message
 from bokeh.util.paths import static_path
 from panel.io.resources import DIST_DIR
-from panel.io.server import WSHandler
+from panel.io.server import DocHandler, WSHandler
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketHandler
 
+from .page import linked
+from .values import as_text
 from .workshop import WORKSHOP
 
 SCRIPTS: dict[str, Path] = {
@@ -29,11 +34,22 @@ def compressed(name: str) -> bytes:
     return gzip.compress(SCRIPTS[name].read_bytes(), compresslevel=6)
 
 
+class Page(DocHandler):
+    """Bokeh and Panel see only the link's good settings. By their own keys, a link could join two visitors as one."""
+
+    async def get(self, *args: Any, **kwargs: Any) -> None:
+        edition, values = self.settings["edition"], linked(self.request.arguments)
+        self.request.arguments = {name: [as_text(value).encode()] for name, value in values.items()}
+        self.request.headers.pop("Bokeh-Session-Id", None)
+        # Made here, off the event loop, the first blocks are in the cache when the document is filled.
+        await asyncio.to_thread(edition.first_blocks, edition.defaults | values)
+        await super().get(*args, **kwargs)  # pyright: ignore[reportGeneralTypeIssues]
+
+
 class Script(RequestHandler):
     """The large scripts, compressed once. Compressing them for each student would hold up the whole class."""
 
     def get(self, name: str) -> None:
-        name = name if name in SCRIPTS else list(SCRIPTS)[-1]
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
         self.set_header("Cache-Control", f"public, max-age={_YEAR if 'v' in self.request.arguments else _DAY}")
         if "gzip" in self.request.headers.get("Accept-Encoding", ""):
@@ -55,8 +71,22 @@ class Health(RequestHandler):
     head = get
 
 
-class SameOriginSocket(WSHandler):
-    """Accept the page's own origin, by whatever name or address students reach it, and no other."""
-
+class Socket(WSHandler):
     def check_origin(self, origin: str) -> bool:
+        """Accept the page's own origin, by whatever name or address students reach it, and no other."""
         return WebSocketHandler.check_origin(self, origin)
+
+    def open(self, *args: Any, **kwargs: Any) -> None:
+        self.set_nodelay(True)  # A Bokeh message is three writes, and the later ones would wait 40 ms for an ACK.
+        super().open(*args, **kwargs)
+
+    async def _handle(self, message: Message[Any]) -> Any:
+        """A browser may read its document and send events. It may not change the document, or fill it with models."""
+        match message.msgtype, message.content:
+            case "PULL-DOC-REQ", _:
+                return await super()._handle(message)
+            case "PATCH-DOC", {"events": [*events]}:
+                sent = [event for event in events if isinstance(event, dict) and event.get("kind") == "MessageSent"]
+                message.content = {"events": sent}
+                return await super()._handle(message)
+        return self.connection and self.connection.error(message, "This document takes only events.")

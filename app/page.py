@@ -4,6 +4,7 @@ import contextlib
 import re
 
 from bokeh.document import Document
+from panel.io.state import set_curdoc, state
 
 from .channel import Channel
 from .edition import Edition
@@ -22,7 +23,7 @@ def script_addresses(tags: str) -> list[str]:
     return [address for name in needed for address in addresses if name in address]
 
 
-def _linked(arguments: dict[str, list[bytes]]) -> Values:
+def linked(arguments: dict[str, list[bytes]]) -> Values:
     """The good values of a link. They only say which blocks to send ahead: the browser reads the link for itself."""
     values = {}
     for name in arguments.keys() & SPECS.keys():
@@ -33,7 +34,11 @@ def _linked(arguments: dict[str, list[bytes]]) -> Values:
 
 def fill_document(document: Document, edition: Edition = STANDARD) -> None:
     request = getattr(document.session_context, "request", None)
-    values = edition.defaults | _linked(request.arguments if request else {})
+    arguments = request.arguments if request else {}
+    if "bokeh-absolute-url" in arguments:  # `panel serve` would load the page's scripts from wherever the link says.
+        with set_curdoc(document):
+            state.rel_path = ""
+    values = edition.defaults | linked(arguments)
     # Panel's own reader of the address fails on some links, and leaves a blank page.
     Channel(edition, PageSettings(**values)).server_doc(document, title="Seeing is not doing", location=False)
     document.config.reconnect_session = False  # After a restart it would hold an open socket to a dead page.

@@ -11,13 +11,15 @@ import webbrowser
 from functools import partial
 from itertools import product
 from typing import Any
+from urllib.parse import quote
 
 import panel as pn
 from bokeh.application.handlers.function import FunctionHandler
 from panel.io.application import Application
-from panel.io.server import get_server
+from panel.io.server import Server, get_server
 from tornado.ioloop import PeriodicCallback
 from tornado.process import task_id
+from tornado.web import ErrorHandler
 
 from . import handlers
 from .edition import Edition
@@ -28,7 +30,17 @@ from .values import every_value
 from .workshop import WORKSHOP, Urgency
 
 _LARGEST_MESSAGE = 64 * 1024  # bytes; the longest that the page sends is about 2 kB
+_MOST_SOCKETS = 10_240  # as many as macOS allows
 _EVERYWHERE = ("0.0.0.0", "::")
+
+
+def allow_many_sockets() -> None:
+    """A browser opens several, and a shell's usual limit of 256 or 1,024 open files is too few for a class."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, min(most, _MOST_SOCKETS)), most))
 
 
 def _warm_first_screen(edition: Edition) -> None:
@@ -45,12 +57,30 @@ def _warm_the_rest(edition: Edition) -> None:
             WORKSHOP.request(order, lambda news: None, Urgency.SOMEDAY)
 
 
+def _replace_routes(server: Server, edition: Edition, prefix: str) -> None:
+    """Bokeh's own routes would come before any `extra_patterns`."""
+    routes = server._tornado
+    routes.settings.update(edition=edition, count_visitors=lambda: len(server.get_sessions("/")))
+    options = {"application_context": routes.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
+    scripts = "|".join(re.escape(path) for name in handlers.SCRIPTS for path in (name, quote(name, safe="/@")))
+    ours = [
+        ("/?", handlers.Page, options),
+        ("/ws", handlers.Socket, options),
+        (f"/static/({scripts})", handlers.Script, {}),
+        ("/health", handlers.Health, {}),
+        ("/autoload.js", ErrorHandler, {"status_code": 404}),  # Embedding is by iframe.
+    ]
+    routes.add_handlers(".*", [(re.escape(prefix) + path, handler, given) for path, handler, given in ours])
+
+
 def serve(edition: Edition, address: str, port: int, prefix: str, processes: int, browser: bool) -> None:
     pn.config.browser_info = False
-    sys.setswitchinterval(0.001)  # The event loop waits this long, at most, for a thread that is making frames.
+    sys.setswitchinterval(
+        0.001
+    )  # The event loop waits this long, at most, for a thread that is making a page's frames.
+    allow_many_sockets()
     _warm_first_screen(edition)
     parent = os.getpid()
-    scripts = "|".join(map(re.escape, list(handlers.SCRIPTS)[:-1])) + r"|extensions/panel/.*/es-module-shims\.min\.js"
     application: Any = Application(FunctionHandler(partial(fill_document, edition=edition)))
     try:
         server = get_server(
@@ -59,21 +89,20 @@ def serve(edition: Edition, address: str, port: int, prefix: str, processes: int
             port=port,
             prefix=prefix,
             num_procs=processes,
-            extra_patterns=[(f"/static/({scripts})", handlers.Script), ("/health", handlers.Health)],
             compress_response=True,
             websocket_max_message_size=_LARGEST_MESSAGE,
             # Bokeh would copy every cookie and header of the request into the page's token.
             include_cookies=[],
             include_headers=[],
-            check_unused_sessions_milliseconds=5000,
+            # If a slow page opens its socket later than this, its document is made again from its token.
+            unused_session_lifetime_milliseconds=5000,
+            check_unused_sessions_milliseconds=1000,
+            http_server_kwargs={"idle_connection_timeout": 30},  # s; by default a browser's six stay for an hour
         )
     except OSError as error:
         flag = "--address" if isinstance(error, socket.gaierror) or "assign" in str(error) else "--port"
         raise UserError(f"cannot listen on {address}, port {port}: {error.strerror}; choose another {flag}") from None
-    routes = server._tornado
-    routes.settings["count_visitors"] = lambda: len(server.get_sessions("/"))
-    socket_options = {"application_context": routes.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
-    routes.add_handlers(".*", [(f"{re.escape(prefix)}/ws", handlers.SameOriginSocket, socket_options)])
+    _replace_routes(server, edition, prefix)
 
     server.start()
     _warm_the_rest(edition)
