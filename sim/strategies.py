@@ -11,6 +11,7 @@ PER_ROUND = 4
 SEPARATION = 0.4  # m/s between the picks of a round, and from the question
 _TIE = 1e-9
 _OBSERVATION_SD = 0.02  # m
+_SHARED_ERROR_SD = 0.3  # m
 
 
 def at_random(draws: Integers, rounds_done: int) -> Floats:
@@ -38,12 +39,14 @@ def filling_gaps(tried: Floats) -> Floats:
 
 
 def for_question(ensemble: Ensemble, question: float) -> Floats:
-    """Where an outcome would most cut the members' variance at the question, which may not itself be tried."""
+    """Where an outcome would most cut the uncertainty at the question, which may not itself be tried."""
     asked, log = grid_index(question), np.arange(len(ensemble.members))
     apart = np.abs(GRID[:, None] - GRID)
     deviations = ensemble.members - ensemble.mean[:, None]
+    # The members can agree and all be wrong, so an error that they share is added to their covariance.
+    covariance = deviations.mT @ deviations / deviations.shape[1] + _SHARED_ERROR_SD**2
     # Five members correlate far-off nudges by chance, so the covariance is tapered with distance.
-    covariance = deviations.mT @ deviations / deviations.shape[1] * np.exp(-(apart**2) / 2)
+    covariance *= np.exp(-(apart**2) / 2)
     allowed, picks = np.tile(apart[asked] > SEPARATION - _TIE, (len(log), 1)), []
     for _ in range(PER_ROUND):
         variance = covariance.diagonal(axis1=1, axis2=2) + _OBSERVATION_SD**2
