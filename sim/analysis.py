@@ -101,7 +101,7 @@ def _exam_errors(setup: LogSetup, noises: Floats, models: list[Regression]) -> F
 def sweep(noises: ArrayLike = NOISES, progress: Progress = unwatched, **settings: Any) -> Sweep:
     """Fit and examine the three models at each noise level. The settings are the other fields of LogSetup."""
     setup, noises = LogSetup(**settings), np.array(noises, dtype=float, ndmin=1)
-    if noises.ndim > 1 or not (np.isfinite(noises) & (noises >= 0)).all():
+    if noises.ndim > 1 or not noises.size or not (np.isfinite(noises) & (noises >= 0)).all():
         raise ValueError("noises must be a list of numbers, each 0 or more")
     moments = Moments(setup.compensation, noises)
     wall_count, cost_squares = np.zeros((2, len(noises)))

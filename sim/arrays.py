@@ -1,6 +1,8 @@
 """Array types, and the few helpers that every module shares."""
 
+import math
 from collections.abc import Callable, Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,10 @@ def rms(values: Floats) -> Floats:
 def or_none(value: Any) -> float | None:
     """Arrays mark a missing figure with NaN, and readouts with None."""
     return None if np.isnan(value) else float(value)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
 def require_whole(name: str, value: Any, least: int) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import world
-from .arrays import Floats
+from .arrays import Floats, is_number
 
 POSITION = 3.6  # m
 VELOCITY = 1.6  # m/s
@@ -28,7 +28,6 @@ GRID.flags.writeable = TRUTH.flags.writeable = False
 
 def grid_index(nudge: float) -> int:
     """The place on GRID of a nudge that lies on it."""
-    place = (nudge + LIMIT) / GRID_STEP
-    if not (abs(nudge) <= LIMIT + 1e-9 and abs(place - round(place)) < 1e-6):
-        raise ValueError(f"the nudge asked about must be from -{LIMIT:g} to {LIMIT:g}, by {GRID_STEP}, not {nudge!r}")
-    return round(place)
+    if not (is_number(nudge) and (matches := np.flatnonzero(np.abs(GRID - nudge) < 1e-9)).size):
+        raise ValueError(f"question must be from -{LIMIT:g} to {LIMIT:g}, by {GRID_STEP}, not {nudge!r}")
+    return int(matches[0])

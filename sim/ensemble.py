@@ -44,6 +44,8 @@ class Ensemble(Frozen):
 
     def plan(self) -> dict[str, float]:
         """The nudge that a planner who trusts this ensemble picks to go farthest, and what comes of it."""
+        if self.nudges.ndim > 1:
+            raise ValueError("plan needs one ensemble of this stack, such as ensemble[0]")
         best = self.mean.argmax()
         return {
             "planner_nudge": round(float(GRID[best]), 9),

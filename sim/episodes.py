@@ -1,6 +1,5 @@
 """Episodes up to the moment of the nudge: the launch, the hidden wind, the watched steps and the belief."""
 
-import math
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import world
-from .arrays import Flags, Floats, Frozen, Integers, require_whole
+from .arrays import Flags, Floats, Frozen, Integers, is_number, require_whole
 from .streams import normal, uniform
 
 LAUNCH_POSITION = 0.5  # m
@@ -33,8 +32,10 @@ class LogSetup:
     def __post_init__(self) -> None:
         if self.who not in COMPENSATION:
             raise ValueError(f"who must be 'operator' or 'coin', not {self.who!r}")
-        if not (math.isfinite(self.noise) and self.noise >= 0):
-            raise ValueError(f"noise must be 0 or more, not {self.noise!r}")
+        if not (is_number(self.noise) and self.noise >= 0):
+            raise ValueError(f"noise must be a number, 0 or more, not {self.noise!r}")
+        if not isinstance(self.walls, bool | np.bool_):
+            raise ValueError(f"walls must be True or False, not {self.walls!r}")
         require_whole("watched", self.watched, 1)
         require_whole("episodes", self.episodes, 5)  # One more than the widest model has coefficients.
         require_whole("seed", self.seed, 0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import world
-from .arrays import Floats, Frozen, Progress, chunks, require_whole, unwatched
+from .arrays import Floats, Frozen, Progress, chunks, is_number, require_whole, unwatched
 from .episodes import LAUNCH_POSITION, LogSetup, belief_variance, watch
 from .log import EPISODES_AT_ONCE
 
@@ -48,6 +48,8 @@ def replay(episode: int, twin_nudges: ArrayLike = 1.0, **settings: Any) -> Repla
     require_whole("episode", episode, 0)
     if episode >= setup.episodes:
         raise ValueError(f"episode must be below {setup.episodes}, the length of the log, not {episode}")
+    if not all(map(is_number, np.ravel(twin_nudges))):
+        raise ValueError(f"twin_nudges must be a number or a list of numbers, not {twin_nudges!r}")
     seen = watch(setup, np.array([episode]))
     nudges = np.append(seen.logged_nudges(setup.compensation, setup.noise), twin_nudges)
     before = world.path(LAUNCH_POSITION, seen.launch_velocity, seen.wind, seen.kicks_before, setup.walls)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import strategies
-from .arrays import Floats, Integers, Progress, portion, require_whole, rms, unwatched
+from .arrays import Floats, Integers, Progress, is_number, portion, require_whole, rms, unwatched
 from .calm import GRID, LIMIT, TRUTH, WALL_NUDGE, grid_index
 from .ensemble import Ensemble, fit_ensembles
 from .strategies import PER_ROUND
@@ -31,13 +31,14 @@ class SpendSetup:
     question: float | None = None
 
     def __post_init__(self) -> None:
-        if not 0 < self.log_range < LIMIT:
+        if not (is_number(self.log_range) and 0 < self.log_range < LIMIT):
             raise ValueError(f"log_range must be above 0 and below {LIMIT:g}, not {self.log_range!r}")
         require_whole("first_nudges", self.first_nudges, 1)
         require_whole("rounds", self.rounds, 0)
         require_whole("seed", self.seed, 0)
-        if not all(abs(nudge) <= LIMIT for nudge in self.own):
-            raise ValueError(f"own nudges must be from -{LIMIT:g} to {LIMIT:g}, not {self.own!r}")
+        if np.ndim(self.own) != 1 or not all(is_number(nudge) and abs(nudge) <= LIMIT for nudge in self.own):
+            raise ValueError(f"own must be a list of nudges from -{LIMIT:g} to {LIMIT:g}, not {self.own!r}")
+        object.__setattr__(self, "own", tuple(map(float, self.own)))  # The caller may go on to change their list.
         if self.question is not None:
             grid_index(self.question)
 
@@ -102,6 +103,8 @@ def play(
     setup: SpendSetup, draws: Integers, names: Sequence[str], progress: Progress = unwatched
 ) -> tuple[Ensemble, dict[str, Ensemble]]:
     """The first ensembles and each named strategy's last, stacked over `draws` (the lesson's E)."""
+    if isinstance(names, str):
+        raise ValueError(f"names must be a list of strategies, such as [{names!r}]")
     if cannot := [name for name in names if name not in setup.strategies]:
         raise ValueError(f"these settings allow the strategies {', '.join(setup.strategies)}, not {cannot[0]!r}")
     # Between rounds, only the strategies that consult their model need a new one.
@@ -127,6 +130,8 @@ def spend_each(
 ) -> list[Spending]:
     """`spend` at each of many seeds, trained in one batch."""
     setups = [replace(SpendSetup(**settings), seed=seed) for seed in seeds]
+    if not setups:
+        return []
     setup, draws = setups[0], np.array(seeds) + _FIRST_DRAW
     first, after = play(setup, draws, setup.strategies if names is None else names, progress)
     if names is None and 0 < setup.own_rounds < setup.rounds:

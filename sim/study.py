@@ -46,6 +46,8 @@ class Study:
 
 def study(names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any) -> Study:
     """Run the named strategies, or all that can play. The settings are SpendSetup's fields other than `rounds`."""
+    if "rounds" in settings:
+        raise ValueError(f"rounds cannot be set: the study always plays {STUDY_ROUNDS}")
     setup = SpendSetup(rounds=STUDY_ROUNDS, **settings)
     draws = STUDY_SEEDS * setup.seed + np.arange(1, STUDY_SEEDS + 1)
     return Study(setup, *play(setup, draws, setup.strategies if names is None else names, progress))
