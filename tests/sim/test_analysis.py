@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from nudgelab import sim
+from nudgelab.sim import world
+from nudgelab.sim.episodes import DO_EXAM, SEE_EXAM, watch
+from nudgelab.sim.log import EPISODES_AT_ONCE
+from numpy.testing import assert_allclose
+from pytest import approx
+
+INPUTS = {"state": ["velocity"], "belief": ["velocity", "belief"], "wind": ["velocity", "wind"]}
+SETTINGS = [
+    {},
+    {"noise": 0.05, "watched": 16, "episodes": 30, "seed": 5},
+    {"who": "coin", "noise": 1.5, "watched": 1, "seed": 999_999},
+    {"noise": 1.2, "watched": 12, "walls": False},
+    {"noise": 0.9, "episodes": 2 * EPISODES_AT_ONCE + 17, "seed": 2},
+]
+
+
+def design(source, model, *more):
+    return sm.add_constant(np.column_stack([*(getattr(source, name) for name in INPUTS[model]), *more]))
+
+
+def stepped(seen, nudges, wind, walls):
+    end = world.landing(seen.position, seen.velocity + nudges, wind, seen.kicks_after, walls)
+    return end.position - seen.position, end.met_wall
+
+
+@pytest.mark.parametrize("model", INPUTS)
+@pytest.mark.parametrize("settings", SETTINGS)
+def test_fits_and_exams_match_statsmodels(settings, model):
+    log, fit = sim.make_log(**settings), sim.analyse(**settings).fits[model]
+    ols, setup = sm.OLS(log.distance, design(log, model, log.nudge)).fit(), log.setup
+    assert (fit.slope, fit.standard_error) == approx((ols.params[-1], ols.bse[-1]), abs=1e-8)
+
+    see, do = (watch(setup, np.arange(400), exam) for exam in (SEE_EXAM, DO_EXAM))
+    logged = setup.noise * see.habit - setup.compensation * see.wind
+    for seen, nudges, error in (see, logged, fit.see_error), (do, do.fiat_nudge, fit.do_error):
+        misses = stepped(seen, nudges, seen.wind, setup.walls)[0] - ols.predict(design(seen, model, nudges))
+        assert error == approx(np.sqrt(np.mean(misses**2)), abs=1e-8)
+
+
+@pytest.mark.parametrize("settings", SETTINGS)
+def test_residuals_cost_and_wall_share_match_a_direct_computation(settings):
+    log = sim.make_log(**settings)
+    sweep, seen = sim.sweep([log.setup.noise], **settings), watch(log.setup, np.arange(log.setup.episodes))
+    nudge, outcome, wind = (sm.OLS(y, design(log, "state")).fit().resid for y in (log.nudge, log.distance, log.wind))
+    kept = [sweep.nudge_left[0], sweep.outcome_left[0], sweep.wind_left]
+    assert_allclose(kept, [nudge[:1000], outcome[:1000], wind[:1000]], atol=1e-9)
+    assert sweep[0].unexplained_state == approx(np.mean(wind**2) / 0.09)
+    assert sweep[0].wall_share == stepped(seen, log.nudge, log.wind, log.setup.walls)[1].mean()
+    undisturbed, _ = stepped(seen, 0, 0, log.setup.walls)
+    assert sweep[0].log_cost == approx(np.sqrt(np.mean((log.distance - undisturbed) ** 2)))
+
+
+def test_a_sweep_is_the_analysis_at_each_noise():
+    sweep = sim.sweep(watched=7, seed=4)
+    assert len(sweep) == 31
+    for level in 0, 1, 14, 30:
+        assert sweep[level].readouts() == approx(sim.analyse(noise=level / 20, watched=7, seed=4).readouts(), abs=1e-9)
+
+
+@pytest.mark.parametrize("who", ["operator", "coin"])
+@pytest.mark.parametrize("watched", [1, 12])
+def test_a_large_log_without_walls_meets_the_closed_form(who, watched):
+    for analysis in sim.sweep([0.1, 0.35, 1.5], who=who, watched=watched, episodes=100_000, walls=False, seed=1):
+        for fit in analysis.fits.values():
+            assert fit.slope == approx(fit.closed_form, abs=4 * fit.standard_error + 0.003)
+
+
+@pytest.mark.parametrize("episodes", [30, 50_000])
+def test_a_model_has_no_figures_where_positivity_fails(episodes):
+    operator, coin = (sim.analyse(who=who, noise=0, episodes=episodes).fits for who in ("operator", "coin"))
+    assert operator["wind"] == sim.Fit(None, None, None, None, None)
+    assert None not in (operator["state"].slope, operator["belief"].slope)
+    assert set(coin.values()) == {sim.Fit(None, None, sim.TRUE_EFFECT, None, None)}
+
+
+@pytest.mark.parametrize(("do_error", "fails"), [(1.25, False), (1.26, True), (None, False)])
+def test_the_do_exam_allows_a_quarter_more_error(do_error, fails):
+    assert sim.Fit(1, 1, 1, see_error=1, do_error=do_error).fails_do_exam is fails

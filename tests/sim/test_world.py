@@ -1,0 +1,71 @@
+import math
+
+import numpy as np
+import pytest
+from nudgelab.sim import world
+from numpy.testing import assert_allclose, assert_array_equal
+
+
+def balls(seed, count):
+    """Positions, velocities, winds and kicks, rougher than the lesson's."""
+    random = np.random.default_rng(seed)
+    position, velocity = random.uniform(0.1, 7.9, count), random.normal(0, 2, count)
+    return position, velocity, random.uniform(-2, 2, count), random.normal(0, 0.03, (20, count))
+
+
+def one_ball(x, v, wind, kicks, walls):
+    decay, met_wall = math.exp(-0.35 * 0.02), False
+    for kick in kicks:
+        for _ in range(5):
+            v += wind * 0.02
+            x += v * (1 - decay) / 0.35
+            v *= decay
+            if walls and not 0.1 <= x <= 7.9:
+                x, v, met_wall = 2 * (0.1 if x < 0.1 else 7.9) - x, -0.9 * v, True
+        v += kick
+    return x, v, met_wall
+
+
+@pytest.mark.parametrize("walls", [True, False])
+def test_flight_matches_a_scalar_simulator(walls):
+    position, velocity, wind, kicks = balls(0, 200)
+    expected = [one_ball(*ball, walls) for ball in zip(position, velocity, wind, kicks.T, strict=True)]
+    assert_allclose(np.transpose(world.landing(position, velocity, wind, kicks, walls)), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_ball_stays_inside_the_walls(seed):
+    position, velocity, wind, kicks = balls(seed, 2000)
+    path = world.path(position, 5 * velocity, wind, kicks, walls=True)
+    assert 0.1 <= path.min() < 0.101
+    assert 7.899 < path.max() <= 7.9
+
+
+def test_without_walls_the_outcome_is_linear():
+    position, velocity, wind, kicks = balls(1, 500)
+    moved = world.landing(position, velocity, wind, kicks, walls=False).position - position
+    kicked = (1 - np.exp(-0.35 * 0.1 * np.arange(19, -1, -1))) / 0.35 @ kicks
+    assert_allclose(moved, (1 - math.exp(-0.7)) / 0.35 * velocity + world.WIND_GAIN * wind + kicked, atol=1e-12)
+
+
+def assert_screening_matches_stepping(position, velocity, wind, kicks, nudges, walls):
+    moved, met_wall = world.outcomes(position, velocity, wind, kicks, nudges, walls)
+    ends = [world.landing(position, velocity + row, wind, kicks, walls) for row in nudges]
+    assert_allclose(moved, [end.position - position for end in ends], atol=1e-11)
+    assert_array_equal(met_wall, [end.met_wall for end in ends])
+    return met_wall.mean()
+
+
+@pytest.mark.parametrize("walls", [True, False])
+def test_screening_for_walls_matches_stepping_every_ball(walls):
+    nudges = np.random.default_rng(2).normal(0, 1.5, (6, 3000))
+    assert (assert_screening_matches_stepping(*balls(3, 3000), nudges, walls) > 0.2) == walls
+
+
+@pytest.mark.parametrize(("wall", "side"), [(0.1, -1), (7.9, 1)])
+def test_screening_catches_balls_that_graze_a_wall_between_steps(wall, side):
+    random, count = np.random.default_rng(4), 5000
+    velocity, wind, kicks = side * random.uniform(0, 1.5, count), np.full(count, -2.0 * side), np.zeros((20, count))
+    reach = (side * world.path(0.0, velocity, wind, kicks, walls=False)).max(axis=0).clip(0)
+    position = (wall - side * (reach + random.uniform(-0.002, 0.002, count))).clip(0.1, 7.9)
+    assert 0.3 < assert_screening_matches_stepping(position, velocity, wind, kicks, np.zeros((1, count)), True) < 0.7
