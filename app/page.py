@@ -41,6 +41,8 @@ def fill_document(document: Document, edition: Edition = STANDARD) -> None:
     values = edition.defaults | linked(arguments)
     # Panel's own reader of the address fails on some links, and leaves a blank page.
     Channel(edition, PageSettings(**values)).server_doc(document, title="Seeing is not doing", location=False)
+    # The channel is invisible. In a document that a socket made, and not a page, Panel's sheets would be on a CDN.
+    document.roots[0].update(stylesheets=[])
     document.config.reconnect_session = False  # After a restart it would hold an open socket to a dead page.
     document.config.notifications = None
     document.template = environment.get_template("served.html")

@@ -1,11 +1,11 @@
 """`nudgelab serve`: the page at /, ready for a class."""
 
 import contextlib
+import errno
 import gc
 import os
 import re
 import signal
-import socket
 import sys
 import webbrowser
 from functools import partial
@@ -73,14 +73,10 @@ def _replace_routes(server: Server, edition: Edition, prefix: str) -> None:
     routes.add_handlers(".*", [(re.escape(prefix) + path, handler, given) for path, handler, given in ours])
 
 
-def serve(edition: Edition, address: str, port: int, prefix: str, processes: int, browser: bool) -> None:
-    pn.config.browser_info = False
-    sys.setswitchinterval(
-        0.001
-    )  # The event loop waits this long, at most, for a thread that is making a page's frames.
-    allow_many_sockets()
-    _warm_first_screen(edition)
-    parent = os.getpid()
+def listen(edition: Edition, address: str, port: int, prefix: str, processes: int) -> Server:
+    """A server that holds its port and is ready to start. With several processes, this returns in each of them."""
+    if not address.strip():  # Tornado would take it for every interface.
+        raise UserError("--address is empty; 127.0.0.1 is this computer alone, and 0.0.0.0 lets others in")
     application: Any = Application(FunctionHandler(partial(fill_document, edition=edition)))
     try:
         server = get_server(
@@ -99,11 +95,22 @@ def serve(edition: Edition, address: str, port: int, prefix: str, processes: int
             check_unused_sessions_milliseconds=1000,
             http_server_kwargs={"idle_connection_timeout": 30},  # s; by default a browser's six stay for an hour
         )
+    except UnicodeError:
+        raise UserError(f"--address allows a name or address of this computer, not {address[:40]!r}") from None
     except OSError as error:
-        flag = "--address" if isinstance(error, socket.gaierror) or "assign" in str(error) else "--port"
+        flag = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--address"
         raise UserError(f"cannot listen on {address}, port {port}: {error.strerror}; choose another {flag}") from None
     _replace_routes(server, edition, prefix)
+    return server
 
+
+def serve(edition: Edition, address: str, port: int, prefix: str, processes: int, browser: bool) -> None:
+    pn.config.browser_info = False
+    sys.setswitchinterval(0.001)  # The event loop waits this long, at most, for a thread that makes first blocks.
+    allow_many_sockets()
+    _warm_first_screen(edition)
+    parent = os.getpid()
+    server = listen(edition, address, port, prefix, processes)
     server.start()
     _warm_the_rest(edition)
     signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGINT))
