@@ -28,7 +28,6 @@ class Student:
         await fetch(page.scripts[0])
         await asyncio.gather(*map(fetch, page.scripts[1:]))
         self.visitor = await Visitor.connect(page)
-        await asyncio.gather(*map(fetch, self.visitor.stylesheets))
         self.last_heard = time.monotonic()
         self.tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._ping())]
         self._sync()

@@ -16,7 +16,9 @@ PATIENCE = 60  # s
 
 async def fetch(url, headers=None, **options):
     """The response as it came, not decompressed."""
+    assert urlsplit(url).hostname == "127.0.0.1", f"asked another host for {url}"
     headers = {"Accept-Encoding": "gzip"} | (headers or {})
+    options |= {"follow_redirects": False}
     with contextlib.closing(SimpleAsyncHTTPClient(force_instance=True)) as client:
         return await client.fetch(url, headers=headers, decompress_response=False, request_timeout=PATIENCE, **options)
 
@@ -29,10 +31,12 @@ class Page:
     def __init__(self, url, response):
         self.url, self.html = url, body_of(response).decode()
         self.token = re.search(r'"token":"([^"]+)"', self.html)[1]
+
+    @property
+    def scripts(self):
+        first = re.findall(r'<script[^>]* src="([^"]+)"', self.html)
         later = json.loads(re.search(r"data-scripts='([^']+)'", self.html)[1])
-        self.scripts = [
-            urljoin(url, address) for address in re.findall(r'<script[^>]* src="([^"]+)"', self.html) + later
-        ]
+        return [urljoin(self.url, address) for address in first + later]
 
     @classmethod
     async def at(cls, url, headers=None):
@@ -66,11 +70,6 @@ class Visitor:
     async def pull(self):
         self.write("PULL-DOC-REQ", {})
         return (await self.reply("PULL-DOC-REPLY"))["doc"]
-
-    @property
-    def stylesheets(self):
-        linked = [sheet for sheet in self.model["attributes"].get("stylesheets", []) if isinstance(sheet, dict)]
-        return [urljoin(self.page.url, sheet["attributes"]["url"]) for sheet in linked]
 
     def write(self, kind, content):
         for part in {"msgid": "1", "msgtype": kind}, {}, content:
