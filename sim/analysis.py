@@ -45,10 +45,12 @@ class Analysis:
     wall_share: float
     log_cost: float
     true_effect: float = world.NUDGE_GAIN
+    slope_lost_to_walls: float = 0.0  # how much higher the `state` slope would be had no ball bounced after its nudge
 
     def readouts(self) -> dict[str, float | None]:
         per_model = {f"{f.name}_{m}": getattr(self.fits[m], f.name) for f in fields(Fit) for m in MODELS}
-        return per_model | {name: value for name, value in vars(self).items() if isinstance(value, float)}
+        of_log = ("unexplained_state", "unexplained_belief", "wall_share", "log_cost", "true_effect")
+        return per_model | {name: getattr(self, name) for name in of_log}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,7 @@ class Sweep(Frozen):
     hidden_variance: dict[str, float]
     wall_share: Floats
     log_cost: Floats
+    slope_lost_to_walls: Floats
     nudge_left: Floats  # a⊥, (noise, episode)
     outcome_left: Floats  # y⊥, (noise, episode)
     wind_left: Floats  # w⊥, (episode,)
@@ -85,6 +88,7 @@ class Sweep(Frozen):
             unexplained_belief=self.hidden_variance["belief"] / world.WIND_SD**2,
             wall_share=float(self.wall_share[level]),
             log_cost=float(self.log_cost[level]),
+            slope_lost_to_walls=float(self.slope_lost_to_walls[level]),
         )
 
 
@@ -103,7 +107,7 @@ def sweep(noises: ArrayLike = NOISES, progress: Progress = unwatched, **settings
     setup, noises = LogSetup(**settings), np.array(noises, dtype=float, ndmin=1)
     if noises.ndim > 1 or not noises.size or not (np.isfinite(noises) & (noises >= 0)).all():
         raise ValueError("noises must be a list of numbers, each 0 or more")
-    moments = Moments(setup.compensation, noises)
+    moments, unwalled = Moments(setup.compensation, noises), Moments(setup.compensation, noises)
     wall_count, cost_squares = np.zeros((2, len(noises)))
     first = []
     for numbers in chunks(setup.episodes, EPISODES_AT_ONCE, progress):
@@ -112,6 +116,7 @@ def sweep(noises: ArrayLike = NOISES, progress: Progress = unwatched, **settings
         moved, met_wall = seen.outcomes(nudges, setup.walls)
         undisturbed, _ = replace(seen, wind=0 * seen.wind).outcomes(0 * nudges[:1], setup.walls)
         moments.add(seen, moved)
+        unwalled.add(seen, seen.outcomes(nudges, walls=False)[0])
         wall_count += met_wall.sum(axis=1)
         cost_squares += np.square(moved - undisturbed).sum(axis=1)
         first = first or [seen, nudges, moved]
@@ -131,6 +136,7 @@ def sweep(noises: ArrayLike = NOISES, progress: Progress = unwatched, **settings
         hidden,
         wall_count / setup.episodes,
         np.sqrt(cost_squares / setup.episodes),
+        np.nan_to_num(unwalled.fit("state").slope - models[0].slope),
         *(values[..., :SAMPLE_EPISODES].copy() for values in residuals),
     )
 

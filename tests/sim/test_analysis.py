@@ -54,6 +54,12 @@ def test_residuals_cost_and_wall_share_match_a_direct_computation(settings):
     assert sweep[0].log_cost == approx(np.sqrt(np.mean((log.distance - undisturbed) ** 2)))
 
 
+@pytest.mark.parametrize("settings", SETTINGS)
+def test_the_slope_lost_to_walls_comes_back_without_them(settings):
+    walled, free = sim.analyse(**settings), sim.analyse(**settings | {"walls": False})
+    assert walled.fits["state"].slope + walled.slope_lost_to_walls == approx(free.fits["state"].slope, abs=1e-9)
+
+
 def test_a_sweep_is_the_analysis_at_each_noise():
     sweep = sim.sweep(watched=7, seed=4)
     assert len(sweep) == 31
