@@ -90,6 +90,7 @@ def listen(edition: Edition, address: str, port: int, prefix: str, processes: in
             # Bokeh would copy every cookie and header of the request into the page's token.
             include_cookies=[],
             include_headers=[],
+            session_token_expiration=7 * 86400,  # s. It guards nothing, and a tab in the background may connect late.
             # If a slow page opens its socket later than this, its document is made again from its token.
             unused_session_lifetime_milliseconds=5000,
             check_unused_sessions_milliseconds=1000,
