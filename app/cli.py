@@ -63,6 +63,8 @@ def _report(arguments: argparse.Namespace) -> None:
     from . import report
 
     values, extras = flags.settings_given(arguments), pick(vars(arguments), ("bootstrap", "study"))
+    if "twin" in arguments and values["episode"] is None:
+        raise UserError("--twin needs --episode, the episode to replay")
     if arguments.seeds is None:
         (readouts,) = report.readouts_by_seed(values, [values["seed"]], **extras)
         print(json.dumps(readouts, indent=1) if arguments.json else report.as_table(values, readouts))
@@ -77,9 +79,9 @@ def _report(arguments: argparse.Namespace) -> None:
 
 def _log(arguments: argparse.Namespace) -> None:
     from ..sim import make_log
-    from .logfile import HEADER, log_csv
+    from .logfile import HEADERS, log_csv
 
-    check_writable(arguments.file, force=arguments.force, signature=HEADER)
+    check_writable(arguments.file, force=arguments.force, signatures=HEADERS.values())
     log = make_log(**pick(flags.settings_given(arguments), names_of(LogSettings)))
     write_whole(arguments.file, log_csv(log, arguments.with_wind))
     print(f"Wrote {log.setup.episodes:,} episodes to {arguments.file}")
@@ -88,7 +90,7 @@ def _log(arguments: argparse.Namespace) -> None:
 def _export(arguments: argparse.Namespace) -> None:
     from .export import SIGNATURE, export_html
 
-    check_writable(arguments.file, force=arguments.force, signature=SIGNATURE)
+    check_writable(arguments.file, force=arguments.force, signatures=[SIGNATURE])
     write_whole(arguments.file, export_html(*_page_settings(arguments), _progress("Making frames")))
     print(f"Wrote {arguments.file} ({arguments.file.stat().st_size / 1e6:.1f} MB)")
 

@@ -9,6 +9,7 @@ from .episodes import SEED_STRIDE
 from .log import Log
 from .regression import POSITIVITY_FLOOR
 from .streams import index_below
+from .world import NUDGE_GAIN
 
 REFITS = 200
 _STREAM = 77
@@ -20,7 +21,8 @@ class Bootstrap(Frozen):
     slopes: Floats  # (REFITS,), NaN where positivity fails
 
     def readouts(self) -> dict[str, float | None]:
-        return {"bootstrap_mean": or_none(self.slopes.mean()), "bootstrap_spread": or_none(self.slopes.std())}
+        figures = {"mean": self.slopes.mean(), "spread": self.slopes.std(), "miss": NUDGE_GAIN - self.slopes.mean()}
+        return {f"bootstrap_{name}": or_none(value) for name, value in figures.items()}
 
 
 def bootstrap(log: Log, progress: Progress = unwatched) -> Bootstrap:

@@ -35,6 +35,8 @@ def _verdict(problem: Problem, chosen: int | None) -> str:
     instead = f"where {letters[best]} would leave {_nats(risks[best])}."
     if chosen is None:
         result = f"Stopping leaves the risk at {now} nats, {instead}"
+        if _nats(risks[best]) == now:
+            result = f"Stopping leaves the risk at {now} nats, and no experiment would visibly lower it."
     elif np.ptp(risks) <= NEAR_TIE_SPAN:
         result = f"This case is a near tie: whichever you run, the risk ends at about {_nats(risks[chosen])} nats."
     elif risks[chosen] - risks[best] <= _SAME_RISK:

@@ -11,10 +11,10 @@ VAGUE = 0.25  # m per m/s: a margin of error this wide settles nothing
 def causes_of_miss(analysis: Analysis) -> list[str]:
     """Why the `state` slope falls short, among the causes that are at work at these settings."""
     fit, causes = analysis.fits["state"], []
-    assert fit.slope is not None and fit.standard_error is not None and fit.closed_form is not None
+    assert fit.slope is not None and fit.closed_form is not None
     if analysis.true_effect - fit.closed_form > NEGLIGIBLE:
         causes.append("the operator nudges against a wind that the model cannot see")
-    if analysis.wall_share >= 0.005 and fit.closed_form - fit.slope > max(2 * fit.standard_error, NEGLIGIBLE):
+    if analysis.slope_lost_to_walls > NEGLIGIBLE / 2:
         causes.append(f"{percent(analysis.wall_share, 1)} of the balls bounce off a wall")
     return causes if fit.slope < analysis.true_effect else []
 
@@ -33,7 +33,10 @@ def verdict(analysis: Analysis) -> str:
     if miss <= margin:
         return f"{says}, within its margin of error (±{metres(margin)}) of the true {metres(truth)}; {exam}."
     because = " and ".join(causes_of_miss(analysis))
-    why = f"because {because}" if because else f"a gap of {metres(miss)} against a margin of error of {metres(margin)}"
+    explained = truth - (fit.closed_form or 0) + analysis.slope_lost_to_walls
+    why = f"a gap of {metres(miss)} against a margin of error of {metres(margin)}"
+    if because:
+        why = f"{'partly ' if explained < miss / 2 else ''}because {because}"
     return f"{says} when the truth is {metres(truth)}, {why}; {'' if fit.fails_do_exam else 'even so, '}{exam}."
 
 
@@ -70,7 +73,8 @@ def wind_note(analysis: Analysis) -> str:
     overall, within = analysis.fits["state"].slope, analysis.fits["wind"].slope
     if within is None:
         return "At any one wind, every ball got the same nudge, so no line can be drawn through it."
-    lines = f"Each thin line holds the wind fixed, and rises {metres(within)} for each m/s of nudge."
+    trend = f"{'falls' if within < 0 else 'rises'} {metres(abs(within))}"
+    lines = f"Each thin line holds the wind fixed, and {trend} for each m/s of nudge."
     if analysis.setup.who == "coin":
         return f"{lines} The coin ignores the wind, so the bands stack upright; together they give {metres(overall)}."
     return (

@@ -23,7 +23,7 @@ def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -
     miss = analysis.true_effect - mean
     refits = (
         f"With {analysis.setup.episodes:,} episodes the refits scatter by {fine(spread)} m around {metres(mean)}, "
-        f"which is {metres(abs(miss))} {'below' if miss > 0 else 'above'} the truth"
+        f"which is {fine(abs(miss))} m {'below' if miss > 0 else 'above'} the truth"
     )
     if abs(miss) > max(2 * spread, NEGLIGIBLE) and causes_of_miss(analysis):
         return f"{refits}: more episodes tighten them, but around the wrong answer."
@@ -31,7 +31,7 @@ def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -
         return f"{refits}: this log is too small to tell bias from chance."
     if abs(miss) <= 2 * spread:
         return f"{refits}: at this size, the gap is no more than chance would leave."
-    return f"{refits}: a small gap, though more than their scatter."
+    return f"{refits}: a gap of more than twice their scatter."
 
 
 def _growth_scene(sizes: list[int], fits: list[sim.Fit], slope_span: Span) -> dict[str, Any]:
@@ -84,7 +84,7 @@ def more_data_block(values: Values, progress: Progress) -> Block:
     if fit.slope is not None and fit.standard_error is not None:
         digits = 2 if fit.standard_error >= 0.01 else 3
         interval = " to ".join(fixed(fit.slope + side * 2 * fit.standard_error, digits) for side in (-1, 1))
-    text = all_written(readouts | {"bootstrap_miss": None if mean is None else sim.TRUE_EFFECT - mean})
+    text = all_written(readouts)
     text |= {"interval": interval, "verdict": _verdict(analyses[-1], mean, spread)}
     growth = _growth_scene(sizes, [analysis.fits["state"] for analysis in analyses], slope_span)
     return {"": Frame(text, {"growth": growth, "refits": refit_scene})}

@@ -53,6 +53,7 @@ def test_an_earlier_log_is_replaced_and_nothing_is_left_beside_it(path):
 
 
 FOREIGN = [b"student,mark\ns01,7\n", b"episode,notes\n", b"\xff\xfe\x00binary"]
+FOREIGN += [b"episode,velocity,belief,nudge,distance,my_residual\n"]
 
 
 @pytest.mark.parametrize("content", FOREIGN)

@@ -20,7 +20,7 @@ TRUTH = sim.TRUE_EFFECT
 LOG = ("who", "noise", "watched", "episodes", "walls", "seed")
 NAMES = {"random": "random", "disagreement": "disagreement", "filling the gaps": "gaps", "your nudges": "own"}
 NAMES |= {"for the question": "question"}
-JOINING_WORDS = {"and", "because", "yet", "so", "but", "with", "even", "which", "where"}
+JOINING_WORDS = {"and", "because", "yet", "so", "but", "with", "even", "which", "where", "partly"}
 
 
 class Shown(float):
@@ -118,6 +118,7 @@ def wind_claims(settings):
     return {
         "At any one wind, every ball got the same nudge, so no line can be drawn through it": log.setup.noise == 0,
         "Each thin line holds the wind fixed, and rises # m for each m/s of nudge": lambda rise: rise == within > 0,
+        "Each thin line holds the wind fixed, and falls # m for each m/s of nudge": lambda fall: fall == -within > 0,
         "The coin ignores the wind, so the bands stack upright": log.setup.who == "coin",
         "The operator pushes back in a tailwind and forward in a headwind, which shifts the bands sideways": (
             log.setup.who == "operator"
@@ -127,6 +128,7 @@ def wind_claims(settings):
 
 
 WORLDS = [{}, {"walls": False}, {"seed": 1}, {"seed": 999_999}, {"episodes": 30}, {"episodes": 30, "seed": 7}]
+WORLDS += [{"episodes": 30, "seed": 3}, {"episodes": 30, "seed": 6}]
 
 
 @pytest.mark.parametrize("world", WORLDS, ids=label)
@@ -137,6 +139,8 @@ def test_the_log_card_at_every_position_of_its_controls(who, world):
             settings = world | {"who": who, "watched": watched, "noise": float(noise)}
             log = analysed(settings)
             check(text["verdict"], log_claims(settings))
+            if "because" in text["verdict"] and slope_of(settings, walls=False) - slope_of(settings) > 0.05:
+                assert "wall" in text["verdict"]
             check(text["wind_note"], wind_claims(settings))
             assert text["sample_note"].startswith(f"Each dot is one of {log.setup.episodes:,} episodes")
             unfitted = tuple(model for model, fit in log.fits.items() if fit.slope is None)
@@ -192,7 +196,7 @@ def more_data_claims(settings):
         ),
         "this log is too small to tell bias from chance": spread > 0.1,
         "at this size, the gap is no more than chance would leave": abs(miss) <= 2 * spread,
-        "a small gap, though more than their scatter": spread < abs(miss) < 0.25,
+        "a gap of more than twice their scatter": abs(miss) > 2 * spread,
     }
 
 
@@ -395,6 +399,7 @@ def case_claims(problem, chosen):
     world, question = problem.world_information, problem.question_information
     return {
         "Stopping leaves the risk at # nats": lambda risk: chosen is None and risk == now,
+        "no experiment would visibly lower it": now - min(risks) < 0.001,
         "This case is a near tie: whichever you run, the risk ends at about # nats": lambda risk: (
             risk == risks[chosen] and np.ptp(risks) < 2e-4
         ),

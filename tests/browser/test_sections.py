@@ -42,7 +42,8 @@ def test_the_film_respects_reduced_motion(open_page, either, motion):
     widget = open_page(f"{either}?view=replay", reduced_motion=motion)
     widget.page.evaluate("""() => {
       window.seen = new Set();
-      const marks = nudgelab.plotAt(document.querySelector("[data-plot=floor]")).sources.find((s) => s.name === "marks");
+      const floor = nudgelab.plotAt(document.querySelector("[data-plot=floor]"));
+      const marks = floor.sources.find((source) => source.name === "marks");
       marks.change.connect(() => seen.add(marks.data.x[1]));
     }""")
     widget.press("Next episode")
@@ -117,7 +118,8 @@ def test_the_tour_asks_and_then_reveals(open_page, either):
         expect(widget.page.get_by_text(f"Step {step} of 8")).to_be_visible()
         assert widget.readouts() == {}
         widget.page.locator(".options button").nth(step % 3).click()
-        assert widget.settled().readouts().items() <= report_for(widget.query()).items() and widget.readouts()
+        assert widget.settled().readouts().items() <= report_for(widget.query(), "--bootstrap").items()
+        assert widget.readouts()
         expect(widget.page.locator(".tick:visible")).to_have_count(1)
         if step < 8:
             widget.press("Next step", "link")

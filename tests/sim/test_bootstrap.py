@@ -14,7 +14,9 @@ def test_every_refit_matches_statsmodels(settings):
     slopes = [sm.OLS(log.distance[rows], inputs[rows]).fit().params[-1] for rows in resamples.reshape(200, count)]
     refits = sim.bootstrap(log)
     assert refits.slopes == approx(slopes, abs=1e-9)
-    assert refits.readouts() == approx({"bootstrap_mean": np.mean(slopes), "bootstrap_spread": np.std(slopes)})
+    mean, spread = np.mean(slopes), np.std(slopes)
+    expected = {"bootstrap_mean": mean, "bootstrap_spread": spread, "bootstrap_miss": sim.TRUE_EFFECT - mean}
+    assert refits.readouts() == approx(expected)
 
 
 def test_a_long_log_tightens_round_the_wrong_answer():
