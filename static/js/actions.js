@@ -85,7 +85,10 @@ export function bindActions(lab) {
     event.preventDefault();
     const { action } = button.dataset;
     if (action in EFFECTS) return void EFFECTS[action](lab, button);
+    if (button.href) lab.dispatchEvent(new Event("navigate"));
     lab.set(CHANGES[action](lab, button.dataset));
+    // The next case or step starts at the top of its card, which may be off the screen by now.
+    button.closest("[data-pager]")?.closest(".card").querySelector(".count").scrollIntoView({ block: "nearest" });
     keepFocus(button);
   });
 }

@@ -48,12 +48,22 @@ export class AddressBar {
     this.lab = lab;
     const isOther = ([key]) => !Object.hasOwn(lab.config.specs, settingName(key));
     this.otherKeys = [...new URLSearchParams(location.search)].filter(isOther);
+    lab.addEventListener("navigate", () => this.keepForBack());
+    addEventListener("popstate", () => lab.set(readLink(lab.config, location.search).state));
     lab.addEventListener("change", () => {
       this.#timer ??= setTimeout(() => this.write(), this.#last + REWRITE_INTERVAL - performance.now());
     });
   }
 
+  /** Following a link adds one entry to the history, as users expect. A frame keeps out of its course page's. */
+  keepForBack() {
+    if (parent !== window) return;
+    this.write();
+    history.pushState(null, "");
+  }
+
   write() {
+    clearTimeout(this.#timer);
     this.#timer = null;
     this.#last = performance.now();
     if (location.protocol === "about:") return; // A page given as srcdoc has no address.

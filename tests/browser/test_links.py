@@ -47,6 +47,14 @@ def test_a_link_reopens_what_was_seen_and_adds_no_history(open_page, either):
     assert again.readouts() == widget.readouts()
 
 
+def test_back_returns_from_the_tour_to_what_was_seen(open_page, either):
+    widget = open_page(either).slide("noise", 1).press("Guided tour", "link").press("Next step", "link")
+    widget.page.go_back()
+    expect(widget.page.get_by_text("Step 1 of 8")).to_be_visible()
+    widget.page.go_back()
+    expect(widget.page.locator("[data-readout=slope_state]:visible")).to_have_text("1.28")
+
+
 def test_a_closed_section_stays_closed_in_its_link(open_page, served):
     widget = open_page(f"{served}?episode=3").unfold("Replay")
     assert "replay_distance" not in open_page(widget.link()).readouts()
