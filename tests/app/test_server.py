@@ -89,9 +89,10 @@ def test_scripts_are_not_compressed_anew_for_each_student(server):
         assert response.headers["Cache-Control"].startswith("public")
 
 
-def test_the_page_is_compressed_and_never_cached(server):
+def test_the_page_is_compressed_never_cached_and_sets_no_cookie(server):
     headers = run(fetch(server.url)).headers
     assert (headers["Content-Encoding"], headers["Cache-Control"]) == ("gzip", "no-store")
+    assert "Set-Cookie" not in headers
 
 
 def test_health_counts_visitors_and_makes_none():
