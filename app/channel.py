@@ -21,7 +21,8 @@ from .errors import UserError
 from .parts import Order
 from .settings import PageSettings
 from .values import SPECS, parse
-from .workshop import WORKSHOP, Listener, News, Urgency
+from .worker import News
+from .workshop import WORKSHOP, Listener, Urgency
 
 MOST_WAITING = 24  # blocks that one visitor may have on order
 _UNKNOWN = object()

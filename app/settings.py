@@ -21,7 +21,12 @@ class SeedSettings(param.Parameterized):
 
 
 class LogSettings(SeedSettings):
-    who = param.Selector(default=LogSetup.who, objects=["operator", "coin"], label="Who nudges", doc="Who nudges")
+    who = param.Selector(
+        default=LogSetup.who,
+        objects=["operator", "coin"],
+        label="Who nudges",
+        doc="The operator cancels the wind; the coin ignores it",
+    )
     noise = Stepped(
         LogSetup.noise, bounds=(0, 1.5), step=0.05, unit="m/s", label="Nudge noise", doc="The random part of each nudge"
     )
@@ -44,7 +49,7 @@ class EnsembleSettings(SeedSettings):
         doc="The largest nudge, either way, in the ensemble's first log",
     )
     first_nudges = param.Integer(
-        default=SpendSetup.first_nudges, bounds=(4, 80), label="Nudges in the first log", doc="Size of that first log"
+        default=SpendSetup.first_nudges, bounds=(4, 80), label="Nudges in the first log", doc="Nudges in that first log"
     )
     rounds = param.Integer(
         default=0, bounds=(0, MOST_ROUNDS), label="Rounds spent", doc=f"Rounds of {PER_ROUND} more nudges spent"

@@ -7,7 +7,7 @@ const FIT_SCRIPT =
   `addEventListener("message", (e) => { for (const f of document.querySelectorAll("iframe")) ` +
   `if (f.contentWindow === e.source && e.data?.subject === "${RESIZE}") f.style.height = e.data.height + "px"; });`;
 // Pixels, in a frame 700 wide. They serve only where a course site strips the script.
-const HEIGHTS = { lesson: 2350, log: 1300, ensemble: 1100, replay: 1500, experiments: 1500 };
+const HEIGHTS = { lesson: 2450, log: 1300, ensemble: 1300, replay: 1500, experiments: 1850 };
 
 function snippet(link, view) {
   const frame = document.createElement("iframe");

@@ -19,7 +19,8 @@ from nudgelab.app.frames.frame import Frame
 from nudgelab.app.parts import LESSON_PARTS, Order, Part
 from nudgelab.app.server import listen
 from nudgelab.app.values import DEFAULTS, SPECS, as_text
-from nudgelab.app.workshop import SLOW_MS, Workshop, outcome
+from nudgelab.app.worker import outcome
+from nudgelab.app.workshop import SLOW_MS, Workshop
 from panel.io.application import Application
 from panel.io.server import get_server
 from panel.io.state import state

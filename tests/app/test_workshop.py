@@ -11,7 +11,8 @@ from nudgelab.app.errors import UserError
 from nudgelab.app.frames.frame import Frame, pack
 from nudgelab.app.parts import LESSON_PARTS, Order, Part
 from nudgelab.app.values import DEFAULTS
-from nudgelab.app.workshop import SLOW_MS, Urgency, Worker, Workshop, outcome
+from nudgelab.app.worker import Worker, outcome
+from nudgelab.app.workshop import SLOW_MS, Urgency, Workshop
 
 PATIENCE = 30  # s
 QUICK, SLOW = 1, SLOW_MS + 1
@@ -62,7 +63,7 @@ def ask(workshop, order, urgency=Urgency.NOW):
 
 @pytest.fixture
 def workshop(monkeypatch):
-    monkeypatch.setattr(module, "_PROGRESS_INTERVAL", -1)
+    monkeypatch.setattr("nudgelab.app.worker._PROGRESS_INTERVAL", -1)
     return Workshop(hire=on_this_thread)
 
 
