@@ -93,12 +93,17 @@ class Edition:
         }
         return htmlsafe_json_dumps(config, ensure_ascii=False, separators=(",", ":"))
 
-    def first_blocks(self, values: Values) -> dict[str, str]:
-        """What the first screen needs, as far as it is ready or quick. It then shows before any socket opens."""
+    def first_orders(self, values: Values) -> list[Order]:
+        """The blocks of the first screen."""
         names = PARTS_OF_VIEW[values["view"]]
         if values["step"]:
-            names, values = ("tour", STEPS[values["step"] - 1].card), values | preset(values["step"])
-        values = values | {"episode": min(values["episode"] or 0, values["episodes"] - 1)}
-        orders = [Order.of(self.parts, name, values | {"case": min(values["case"], len(self.deck))}) for name in names]
+            step = self._step(values["step"])
+            names, values = ("tour", step["card"]), values | step["controls"]
+        episode, case = min(values["episode"] or 0, values["episodes"] - 1), min(values["case"], len(self.deck))
+        return [Order.of(self.parts, name, values | {"episode": episode, "case": case}) for name in names]
+
+    def first_blocks(self, values: Values) -> dict[str, str]:
+        """The first screen's blocks, as far as they are ready or quick. It then shows before any socket opens."""
+        orders = self.first_orders(values)
         ready = [order for order in orders if order.cost <= _WORTH_WAITING_MS or WORKSHOP.cached(order)]
         return {order.key: WORKSHOP.make(order) for order in ready}

@@ -88,11 +88,13 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
             progress(len(blocks) / len(orders))
     finally:
         pool.shutdown(cancel_futures=True)
+    first = {order.key: blocks.pop(order.key) for order in edition.first_orders(edition.defaults)}
     html = SIGNATURE + render(
         "exported.html",
         edition=edition,
         theme=edition.defaults["theme"],
-        blocks=blocks,
+        blocks=first,
+        later_blocks=dict(sorted(blocks.items(), key=lambda item: item[0].startswith("table"))),
         styles=styles(),
         script=script("page.js"),
         bokeh=(static_path() / "js/bokeh.min.js").read_text(encoding="utf-8"),

@@ -34,6 +34,14 @@ function connectLater(lab) {
   lab.addEventListener("render", start);
 }
 
+function showBlocksAsTheyArrive(lab) {
+  const timer = setInterval(() => lab.render(), 200);
+  addEventListener("DOMContentLoaded", () => {
+    clearInterval(timer);
+    lab.render();
+  });
+}
+
 function startPage() {
   const json = (id) => JSON.parse(document.getElementById(id).textContent);
   const [root, config] = [document.querySelector(".nudgelab"), json("config")];
@@ -45,7 +53,8 @@ function startPage() {
   lab.addEventListener("change", () => setTimeout(addressLinks, 0, lab));
   bindShare(lab);
   reportHeight();
-  if (config.served) {
+  if (!config.served) showBlocksAsTheyArrive(lab);
+  else {
     keepConnected(lab.connection, document.getElementById("bokeh").src, () => addressBar.write());
     connectLater(lab);
   }

@@ -3,7 +3,8 @@ import { unpack } from "./blocks.js";
 import { choiceAt } from "./state.js";
 import { asText, neighbour } from "./values.js";
 
-const MOST_BLOCKS = 80;
+const MOST_BLOCKS = 120; // more than are ever wanted at once
+const FURTHEST_IN_A_FILE = 15; // steps of a control
 
 /** Where a part's frame for this state is: the key of its block, and its name within the block. */
 export function locate(config, name, state) {
@@ -12,10 +13,11 @@ export function locate(config, name, state) {
   return { key: `${name}?${keys.map((key) => `${key}=${asText(values[key])}`).join("&")}`, frame: asText(values[axis]) };
 }
 
-/** The keys of the blocks one step of a control away. */
+/** The keys of the blocks a step of a control away. A file's cost no traffic, so it looks further, nearest first. */
 export function keysAround(config, name, state) {
-  return config.parts[name].ahead.flatMap((setting) =>
-    [1, -1].flatMap((steps) => {
+  const distances = Array.from({ length: config.served ? 1 : FURTHEST_IN_A_FILE }, (_, less) => [less + 1, -less - 1]);
+  return distances.flat().flatMap((steps) =>
+    config.parts[name].ahead.flatMap((setting) => {
       const value = neighbour(config.specs[setting], state[setting], steps);
       const afresh = setting === "log_range" ? { rounds: 0 } : {};
       return value === undefined ? [] : [locate(config, name, { ...state, ...afresh, [setting]: value }).key];
@@ -33,6 +35,11 @@ export class Store {
     Object.assign(this, { packed, connection, onNews });
   }
 
+  /** An exported file holds most blocks in elements, each of which has arrived whole once something follows it. */
+  packedBlock(key) {
+    return this.packed[key] ?? document.getElementById(key).textContent;
+  }
+
   get(key) {
     const entry = this.#entries.get(key);
     if (entry) {
@@ -44,7 +51,7 @@ export class Store {
 
   /** Fetch what is missing, and tell the server to drop whatever has been overtaken. */
   want(needed, ahead) {
-    const missing = (key) => !this.#entries.has(key) && !this.#unpacking.has(key);
+    const missing = (key) => !this.get(key) && !this.#unpacking.has(key);
     // What is on screen comes first: its neighbours are fetched once it has arrived.
     const soon = needed.every((key) => this.#entries.has(key)) ? ahead : ahead.filter((key) => this.#asked.has(key));
     const wanted = new Map([...soon.map((key) => [key, false]), ...needed.map((key) => [key, true])]);
@@ -58,8 +65,10 @@ export class Store {
     }
     for (const [key, now] of wanted) {
       if (!missing(key)) continue;
-      if (key in this.packed) this.receive({ key, block: this.packed[key] });
-      else if (this.connection?.open && (!this.#asked.has(key) || (now && !this.#asked.get(key)))) {
+      if (key in this.packed || document.getElementById(key)?.nextSibling) {
+        // Blocks ahead are unpacked one at a time, between the frames of whatever the student is doing.
+        if (now || !this.#unpacking.size) this.receive({ key, block: this.packedBlock(key) });
+      } else if (this.connection?.open && (!this.#asked.has(key) || (now && !this.#asked.get(key)))) {
         this.#asked.set(key, (ask[key] = now));
       }
     }

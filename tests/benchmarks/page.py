@@ -76,7 +76,7 @@ def use_sections(visit):
     if page.url.startswith("http"):
         unfold("open more data", "More data")
         visit.time("another seed", control("spinbutton", "seed"), "ArrowDown")
-        visit.time("walls off", control("checkbox", "walls"))
+        visit.time("walls off", control("checkbox", "walls"), text=False)
         visit.time("200,000 episodes, with the bootstrap", control("button", "200,000"))
         visit.widget.press("1,000")
         unfold("open your own nudges", "Choose your own")

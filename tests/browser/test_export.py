@@ -18,12 +18,13 @@ def test_it_holds_a_frame_for_every_setting(open_page, exported):
     missing = widget.page.evaluate("""async () => {
       const { store } = nudgelab, missing = [], rest = "episodes=1000&walls=true&seed=0";
       const check = async (key, frames) => {
-        await store.receive({ key, block: store.packed[key] });
+        await store.receive({ key, block: store.packedBlock(key) });
         missing.push(...frames.filter((name) => !store.get(key).block.frame(name).text.verdict));
       };
       const noises = Array.from({ length: 31 }, (_, i) => String(i / 20));
       for (const who of ["operator", "coin"])
-        for (let watched = 1; watched <= 16; watched++) await check(`log?who=${who}&watched=${watched}&${rest}`, noises);
+        for (let watched = 1; watched <= 16; watched++)
+          await check(`log?who=${who}&watched=${watched}&${rest}`, noises);
       for (const range of [0.4, 0.8, 1.2, 1.6, 2])
         for (const rounds of [0, 1, 2, 3])
           await check(`ensemble?log_range=${range}&first_nudges=12&seed=0&rounds=${rounds}`, ["random", "gaps"]);
