@@ -25,8 +25,8 @@ def install(extras: str) -> None:
         return
     print("Setting up .venv (needed once) ...", file=sys.stderr)
     for step in (
-        [sys.executable, "-m", "venv", str(VENV)],
-        [PYTHON, "-m", "pip", "install", "--quiet", "uv>=0.9,<1"],
+        [sys.executable, "-m", "venv", "--without-pip", str(VENV)],  # Debian's Python cannot seed a pip of its own.
+        [sys.executable, "-m", "pip", "--python", PYTHON, "install", "--quiet", "pip", "uv>=0.9,<1"],
         [PYTHON, "-m", "uv", "pip", "install", "--quiet", "--python", PYTHON, "--editable", f".{extras}"],
     ):
         if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):

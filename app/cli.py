@@ -123,8 +123,8 @@ def build_parser() -> flags.Parser:
     log = command("log", "write the log as CSV", _log, names_of(LogSettings))
     log.add_argument("--wind", dest="with_wind", action="store_true", help="include the hidden wind")
     export = command("export", "write the widget as one file that needs no server", _export, _PAGE)
-    for writer, name in ((log, "FILE.csv"), (export, "FILE.html")):
-        writer.add_argument("file", type=Path, metavar=name)
+    for writer, endings in ((log, (".csv", ".txt")), (export, (".html", ".htm"))):
+        writer.add_argument("file", type=flags.file_ending(*endings), metavar=f"FILE{endings[0]}")
         writer.add_argument("--force", action="store_true", help="replace a file that this command did not write")
     for page in (serve, export):
         page.add_argument("--cases", type=Path, metavar="FILE.json", help="your own deck for the experiments page")

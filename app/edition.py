@@ -3,6 +3,7 @@
 It gives the markup and the configuration that the browser's script starts from.
 """
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -64,7 +65,8 @@ class Edition:
 
     @cached_property
     def markup(self) -> Markup:
-        return Markup(render("lab.html", edition=self, specs=self.specs, steps=STEPS, per_round=PER_ROUND))
+        facts = {"steps": STEPS, "per_round": PER_ROUND, "nats_in_a_bit": math.log(2)}
+        return Markup(render("lab.html", edition=self, specs=self.specs, **facts))
 
     def _step(self, number: int) -> dict[str, Any]:
         controls = preset(number)

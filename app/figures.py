@@ -75,10 +75,11 @@ class Design(NamedTuple):
 
 
 _NUDGE, _MOVED, _SLOPE = "nudge (m/s)", "distance (m)", "slope (m per m/s)"
+_EXTRA = f"extra {_NUDGE}", f"extra {_MOVED}"  # beyond what the ball's speed predicts
 _BAND = Design(_NUDGE, _MOVED, "bands lines marks labels", "--margin-wide")
 _SPREAD = Design(_NUDGE, "spread (m)", "bands lines labels", "--margin-wide", y_tick_count=2)
 DESIGNS = {
-    "log": Design(_NUDGE, _MOVED, "dots cloud lines labels"),
+    "log": Design(*_EXTRA, "dots cloud lines labels"),
     "sweep": Design("nudge noise (m/s)", _SLOPE, "lines marks labels cursor"),
     "growth": Design(
         "episodes in the log",
@@ -87,7 +88,7 @@ DESIGNS = {
         x_ticks={power: f"{10**power:,}" for power in range(2, 6)},
     ),
     "refits": Design("refit", _SLOPE, "lines marks labels"),
-    "picker": Design(_NUDGE, _MOVED, "dots lines marks labels", "--margin-none"),
+    "picker": Design(*_EXTRA, "dots lines marks labels", "--margin-none"),
     "floor": Design("position on the floor (m)", "", "bands lines marks labels", "--margin-none"),
     "split": Design(_MOVED, "", "lines marks labels"),
     "belief": Design("steps watched", "wind (m/s²)", "bands lines labels", "--margin-wide"),

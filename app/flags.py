@@ -3,12 +3,20 @@
 import argparse
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NoReturn
 
 from .errors import UserError
 from .values import DEFAULTS, SPECS, Values, as_text, parse, with_implied_rounds
 
 MOST_SEEDS = 1000
+_HINTS = {
+    r"^unrecognized.* (true|false|on|off)$": "a switch takes no value, as in --walls and --no-walls",
+    r"^unrecognized.* (serve|report|log|export|cases)\b": "the command comes first, before any flag",
+    r"^unrecognized.* --\w+_": "flags are written with hyphens, as in --log-range",
+    r"^argument --seed:.*'\d+[-,]\d": "for many seeds, use report --seeds",
+    r"^argument --episodes:.*'\d+,\d": "write it without a comma",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -19,7 +27,8 @@ class Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")  # So that `--own -1,2` is a value, not a flag.
 
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message.removeprefix('argument ')}\n")
+        hint = next((f"; {hint}" for slip, hint in _HINTS.items() if re.search(slip, message)), "")
+        self.exit(2, f"{self.prog}: {message.removeprefix('argument ')}{hint}\n")
 
 
 def _reader(name: str) -> Callable[[str], Any]:
@@ -72,6 +81,17 @@ def seed_list(text: str) -> list[int]:
             )
         seeds += run
     return list(dict.fromkeys(seeds))
+
+
+def file_ending(*endings: str) -> Callable[[str], Path]:
+    """Another ending would promise another format, or name a file of another kind."""
+
+    def read(text: str) -> Path:
+        if Path(text).suffix.lower() not in ("", *endings):
+            raise argparse.ArgumentTypeError(f"allows a name that ends in {' or '.join(endings)}, not {text[-40:]!r}")
+        return Path(text)
+
+    return read
 
 
 def path_prefix(text: str) -> str:

@@ -19,7 +19,7 @@ from panel.io.application import Application
 from panel.io.server import Server, get_server
 from tornado.ioloop import PeriodicCallback
 from tornado.process import task_id
-from tornado.web import ErrorHandler
+from tornado.web import ErrorHandler, RedirectHandler
 
 from . import handlers
 from .edition import Edition
@@ -68,6 +68,7 @@ def _replace_routes(server: Server, edition: Edition, prefix: str) -> None:
         ("/ws", handlers.Socket, options),
         (f"/static/({scripts})", handlers.Script, {}),
         ("/health", handlers.Health, {}),
+        ("/app", RedirectHandler, {"url": "./", "permanent": False}),  # where `panel serve app` has it
         ("/autoload.js", ErrorHandler, {"status_code": 404}),  # Embedding is by iframe.
     ]
     routes.add_handlers(".*", [(re.escape(prefix) + path, handler, given) for path, handler, given in ours])

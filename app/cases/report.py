@@ -1,5 +1,6 @@
 """Everything that `nudgelab cases score` finds, as the plain values that `--json` prints."""
 
+import sys
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +19,11 @@ Report = dict[str, Any]
 def make_report(case_path: Path, answers_path: Path | None, log_paths: list[Path], seed: int) -> Report:
     """Score the baselines, then the class and the language models' runs if there are any."""
     if log_paths and find_spec("inspect_ai") is None:
-        raise UserError('reading logs needs the llm extra; in a clone of nudgelab, run: pip install ".[llm]"')
+        raise UserError(
+            "reading logs needs the llm extra; in a clone of nudgelab, run: "
+            f'"{sys.executable}" -m pip install ".[llm]" '
+            '(with no clone, install "inspect-ai<0.4" in its place)'
+        )
     case_file = read_case_file(case_path)
     cases = case_file.cases
     risks = cases.risks[cases.scored]

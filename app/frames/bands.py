@@ -23,7 +23,7 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "first": Style("the first ensemble", "first", "solid", "circle"),
+    "first": Style("the first ensemble", "first log", "solid", "circle"),
     "random": Style("random", "random", "dashed", "square"),
     "disagreement": Style("disagreement", "disagreement", "solid", "diamond"),
     "gaps": Style("filling the gaps", "fill gaps", "dotdash", "triangle"),
@@ -49,7 +49,7 @@ def band_scene(
         label(WALL_NUDGE, y_span[1], "hits the wall →", "muted", anchor="top_right", dx=-4, dy=-4, when="curve"),
         line(grid, TRUTH, "text", width=3, when="curve"),
     ]
-    ends = [End(float(TRUTH[-1]), "world", "text", "curve"), End(float(first.mean[-1]), "first", "first")]
+    ends = [End(float(TRUTH[-1]), "world", "text", "curve"), End(float(first.mean[-1]), STYLES["first"].short, "first")]
     if "first" not in shown:
         pieces.append(line(grid, first.mean, "first", width=1.5, dash="dotted"))
     for name, when in shown.items():

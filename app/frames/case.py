@@ -1,5 +1,6 @@
 """Frames of the experiments page: one block holds a case before a choice and after each."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -92,10 +93,11 @@ def _setting(deck: Cases, case: int, problem: Problem) -> tuple[dict[str, str], 
     text = {
         "count": f"Case {case} of {len(deck)}" + ("" if deck.scored[case - 1] else " (not scored)"),
         "question": "If we set X to 1, will Z be 1?",
-        "story": "Each of these causal orders gives exactly the same table, so watching cannot tell them apart. "
-        "You may set one variable, once, and see what the other two do.",
+        "story": "In each world, a variable causes all that come after it. They give exactly the same table, so "
+        "watching cannot tell them apart. "
+        "You may set one variable, once, and see what the other two do, but you may not set X to 1 itself.",
     }
-    text |= {f"option_{LETTERS[i]}": f"Set {each.target} to {each.value}" for i, each in enumerate(EXPERIMENTS)}
+    text |= {f"option_{LETTERS[i]}": name[0].upper() + name[1:] for i, name in enumerate(problem.experiments)}
     return text, render("rows/joint.html", cells=[fixed(share, 4) for share in deck.joint[case - 1]])
 
 
@@ -117,8 +119,13 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
     case = values["case"]
     if case > len(deck):
         raise UserError(f"There is no case {case}: this deck has {len(deck)}.")
-    problem = deck.problem(case - 1) if case else two_bit_problem()
+    problem = two_bit_problem()
     orders = deck.orders_of(case - 1) if case else [()] * len(problem.worlds)
+    if case:  # In the page's own words, since "X → Y → Z" would read as a chain.
+        setting = tuple(f"set {each.target} to {each.value}" for each in EXPERIMENTS)
+        problem = replace(
+            deck.problem(case - 1), worlds=tuple(f"order {' '.join(o)}" for o in orders), experiments=setting
+        )
     text, joint = _setting(deck, case, problem)
     text["risk_now"] = _nats(problem.risk_now)
     names = [_name(problem, experiment) for experiment in range(len(problem.experiments))]

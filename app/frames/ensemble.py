@@ -49,8 +49,9 @@ def spending_verdict(spending: sim.Spending, earlier: sim.Spending) -> str:
     if below(gaps, min(random, disagreement)):
         clauses.append(f"filling the gaps, which needs no model, does better still ({metres(gaps)})")
     before = {name: float(earlier.after.get(name, earlier.first).worst) for name in AUTOMATIC}
-    if worse := [f"{STYLES[n].name} (from {metres(before[n])})" for n in AUTOMATIC if worst[n] > before[n] + _SETBACK]:
-        clauses.append(f"this round made things worse for {listed(worse)}")
+    if worse := [name for name in AUTOMATIC if worst[name] > before[name] + _SETBACK]:
+        rises = [f"{STYLES[name].name} (from {metres(before[name])} to {metres(worst[name])})" for name in worse]
+        clauses.append(f"this round made things worse for {listed(rises)}")
     return "; ".join(clauses) + "."
 
 

@@ -11,11 +11,13 @@ from ..values import Values, as_text, every_value
 from . import log_words
 from .frame import Block, Frame, Shared, Track
 from .log_words import MODEL_NAMES
-from .scene import End, Piece, Span, covering, cursor, dots, end_labels, label, layers, line, marks, scene
+from .scene import End, Piece, Span, covering, cursor, dots, end_labels, layers, line, marks, scene
 from .wind import WindBands
 
 DASHES = {"state": "solid", "belief": "dotdash", "wind": "solid"}
 WIDTHS = {"state": 3.5, "belief": 2.5, "wind": 1.75}
+# The `wind` line all but gives the true effect, and the `belief` line would crowd the bands of wind.
+_SHOWN_WHEN = {"state": "state-line", "belief": "!predicting !wind", "wind": "answers"}
 MARKERS = {"state": "circle", "belief": "square", "wind": "triangle"}
 
 
@@ -35,7 +37,7 @@ def _fitted_lines(analysis: sim.Analysis, x_span: Span, y_span: Span) -> list[Pi
     ends = [End(truth * reach, "truth", "wind", "answers")]
     for model in reversed(sim.MODELS):
         if (slope := analysis.fits[model].slope) is not None:
-            when = "" if model == "state" else "!predicting" if model == "wind" else "!predicting !wind"
+            when = _SHOWN_WHEN[model]
             rise = [round(slope * x, 3) for x in x_span]
             pieces.append(line(x_span, rise, model, dash=DASHES[model], width=WIDTHS[model], when=when))
             ends.append(End(slope * reach, MODEL_NAMES[model], model, when))
@@ -46,17 +48,14 @@ def _sweep_scene(sweep: sim.Sweep) -> dict[str, Any]:
     """All of the sweep but the mark of the current noise."""
     x_span, fine_noises = (-0.03, 1.53), np.linspace(0, 1, 61) ** 2 * sweep.noises[-1]
     y_span = covering((-0.2, 1.7), *map(sweep.slopes, sim.MODELS), step=0.5)
-    pieces = [
-        truth_line(x_span, [sim.TRUE_EFFECT] * 2),
-        label(0.75, sum(y_span) / 2, "Make your prediction first", "muted", anchor="center", when="predicting"),
-    ]
+    pieces = [truth_line(x_span, [sim.TRUE_EFFECT] * 2)]
     ends = [End(sim.TRUE_EFFECT, "truth", "wind", "answers")]
     for model in reversed(sim.MODELS):
         slopes, curve = sweep.slopes(model), sweep.closed_form(model, fine_noises)
-        fitted, known, when = np.isfinite(slopes), np.isfinite(curve), "!predicting"
-        pieces.append(line(fine_noises[known], curve[known], model, dash=DASHES[model], width=1.5, when=when))
-        pieces.append(marks(sweep.noises[fitted], slopes[fitted], model, marker=MARKERS[model], size=5.5, when=when))
-        ends.append(End(float(slopes[-1]), MODEL_NAMES[model], model, when))
+        fitted, known = np.isfinite(slopes), np.isfinite(curve)
+        pieces.append(line(fine_noises[known], curve[known], model, dash=DASHES[model], width=1.5))
+        pieces.append(marks(sweep.noises[fitted], slopes[fitted], model, marker=MARKERS[model], size=5.5))
+        ends.append(End(float(slopes[-1]), MODEL_NAMES[model], model))
     by_layer = layers(pieces + end_labels(ends, x_span[1], y_span))
     return {"x": x_span, "y": y_span, "layers": {name: Shared(layer) for name, layer in by_layer.items()}}
 
@@ -94,6 +93,7 @@ def log_block(values: Values, progress: Progress) -> Block:
             "wind_note": log_words.wind_note(analysis),
         }
         swept = backdrop | {"layers": marked, "about": about_sweep, "answer": f"{slopes} {trend}"}
-        return Frame(text, {"log": log, "sweep": swept})
+        fitted = [f"fitted={model}" for model, fit in analysis.fits.items() if fit.slope is not None]
+        return Frame(text, {"log": log, "sweep": swept}, flags=fitted)
 
     return {as_text(float(noise)): frame(level) for level, noise in enumerate(sweep.noises)}

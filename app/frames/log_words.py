@@ -13,7 +13,7 @@ def causes_of_miss(analysis: Analysis) -> list[str]:
     fit, causes = analysis.fits["state"], []
     assert fit.slope is not None and fit.closed_form is not None
     if analysis.true_effect - fit.closed_form > NEGLIGIBLE:
-        causes.append("the operator nudges against a wind that the model cannot see")
+        causes.append("the operator nudges against a wind that the log leaves out")
     if analysis.slope_lost_to_walls > NEGLIGIBLE / 2:
         causes.append(f"{percent(analysis.wall_share, 1)} of the balls bounce off a wall")
     return causes if fit.slope < analysis.true_effect else []
@@ -24,7 +24,9 @@ def verdict(analysis: Analysis) -> str:
     if fit.slope is None or fit.standard_error is None:
         return "With no noise the coin never nudges, so this log cannot say what a nudge does: positivity fails."
     says, margin = f"This log says that a 1 m/s nudge moves the ball {metres(fit.slope)}", 2 * fit.standard_error
-    exam = f"the model {'fails' if fit.fails_do_exam else 'passes'} the do exam"
+    exam = "the state only model passes the do exam, doing little or no worse on nudges that we set"
+    if fit.fails_do_exam:
+        exam = "the state only model fails the do exam, doing worse on nudges that we set"
     miss = abs(truth - fit.slope)
     if miss <= margin and margin > VAGUE:
         return f"{says}, give or take {metres(margin)}, which is too vague to confirm the true {metres(truth)}; {exam}."
@@ -64,9 +66,10 @@ def slopes_in_words(analysis: Analysis) -> str:
 
 
 def sample_note(drawn: int, episodes: int) -> str:
+    extra = "“Extra” means beyond what the ball’s speed predicts."
     if drawn == episodes:
-        return f"Each dot is one of {episodes:,} episodes, less what the ball’s speed predicts."
-    return f"The dots are a sample: {drawn:,} of {episodes:,} episodes, less what speed predicts. Fits use them all."
+        return f"Each dot is one of {episodes:,} episodes: a ball, nudged once. {extra}"
+    return f"The dots are a sample: {drawn:,} of {episodes:,} episodes. The fits use them all. {extra}"
 
 
 def wind_note(analysis: Analysis) -> str:

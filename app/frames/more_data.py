@@ -25,7 +25,9 @@ def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -
         f"With {analysis.setup.episodes:,} episodes the refits scatter by {fine(spread)} m around {metres(mean)}, "
         f"which is {fine(abs(miss))} m {'below' if miss > 0 else 'above'} the truth"
     )
-    if abs(miss) > max(2 * spread, NEGLIGIBLE) and causes_of_miss(analysis):
+    # The interval beside this sentence comes from the standard error, and the two must not disagree.
+    chance = 2 * min(spread, analysis.fits["state"].standard_error or spread)
+    if abs(miss) > max(chance, NEGLIGIBLE) and causes_of_miss(analysis):
         return f"{refits}: more episodes tighten them, but around the wrong answer."
     if 2 * spread > VAGUE:
         return f"{refits}: this log is too small to tell bias from chance."

@@ -7,6 +7,7 @@ from ... import sim
 from ...sim.arrays import Progress
 from ...sim.strategies import PER_ROUND
 from ..readouts import all_written, below, counted, listed, metres, speed
+from ..settings import MOST_ROUNDS
 from ..templates import render
 from ..values import Values
 from .bands import STYLES, Y_SPAN, band_scene, spread_scene
@@ -24,12 +25,15 @@ def _own_ensemble(setup: sim.SpendSetup) -> dict[str, sim.Ensemble]:
 
 def _planner_marks(plan: dict[str, float]) -> list[Piece]:
     x, promise, outcome = plan["planner_nudge"], plan["planner_promise"], plan["planner_outcome"]
+    above: Piece = {"anchor": "bottom_right", "dy": 12}
+    under: Piece = {"anchor": "top_right", "dy": -12}
+    of_promise, of_outcome = (above, under) if promise >= outcome else (under, above)
     return [
         line([x, x], [promise, outcome], "text", dash="dotted", width=2, when="answers"),
         marks([x], [promise], "text", size=15, alpha=0),
-        label(x, promise, "planner’s pick", "text", anchor="bottom_right", dx=-6, dy=8),
+        label(x, promise, "planner’s pick", "text", dx=6, **of_promise),
         marks([x], [outcome], "text", marker="x", size=13, when="answers"),
-        label(x, outcome, "what it gets", "text", anchor="top_right", dx=-6, dy=-12, when="answers"),
+        label(x, outcome, "what it gets", "text", dx=6, when="answers", **of_outcome),
     ]
 
 
@@ -70,6 +74,7 @@ def own_block(values: Values, progress: Progress) -> Block:
         for name in ranked
     ]
     text = all_written(spending.readouts()) | {"verdict": _verdict(worst, rounds), "placed": placed}
+    text["round"] = f"Round {rounds + 1} of {MOST_ROUNDS}." if rounds < MOST_ROUNDS else "All your nudges are spent."
     plots = {
         "own_band": band_scene(spending, shown, [aim, *pending, *_planner_marks(plan)], placed),
         "own_spread": spread_scene(spending, [*own] or ["first"], [aim]),

@@ -24,7 +24,7 @@ def _verdict(spending: sim.Spending, question: float) -> str:
     worst, broad = (float(spending.after[name].worst) for name in ("question", "disagreement"))
     better = [STYLES[name].name for name in there if float(fine(there[name])) < float(fine(there["question"]))]
     rank = f"where {listed(better)} {'does' if len(better) == 1 else 'do'} better" if better else "which none beats"
-    price = "it pays elsewhere, with" if below(broad, worst) else "this time it costs nothing elsewhere, with"
+    price = "it does worse elsewhere, with" if below(broad, worst) else "this time it costs nothing elsewhere, with"
     return (
         f"Spending for the question leaves an error of {fine(there['question'])} m at {speed(question)}, {rank}; "
         f"{price} a worst error of {metres(worst)} against disagreement’s {metres(broad)}."

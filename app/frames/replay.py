@@ -39,7 +39,10 @@ def _picker(sweep: sim.Sweep, episode: int, offered: Sequence[int] | None) -> di
             marks([x[episode]], [y[episode]], "text", size=12),
             label(x[episode], top, f"episode {episode}", "text", anchor="bottom_center"),
         ]
-        about = f"The log’s dots, with episode {episode} marked at {fixed(x[episode])} m/s, {metres(y[episode])}."
+        about = (
+            f"The log’s dots, with episode {episode} marked at an extra nudge of {speed(x[episode])} "
+            f"and an extra distance of {metres(y[episode])}."
+        )
     return scene(covering(x_span, x, step=0.25), y_span, pieces, about)
 
 
@@ -47,25 +50,26 @@ def _belief(replay: sim.Replay) -> dict[str, Any]:
     steps, mean, sd = np.arange(len(replay.belief_mean)), replay.belief_mean, replay.belief_sd
     at, x_span = (steps - steps[-1]) * world.STEP, (0, int(steps[-1]))
     y_span = covering((-0.8, 0.8), mean - 2 * sd, mean + 2 * sd, [replay.wind], step=0.2)
-    ends = [End(replay.wind, "true wind", "wind"), End(float(mean[-1]), "belief", "belief")]
+    ends = [End(replay.wind, "true wind", "wind", "wind-known"), End(float(mean[-1]), "belief", "belief")]
     pieces = [
         band(steps, mean - 2 * sd, mean + 2 * sd, "belief", at=at),
-        line(x_span, [replay.wind] * 2, "wind", dash="dashed"),
+        line(x_span, [replay.wind] * 2, "wind", dash="dashed", when="wind-known"),
         line(steps, mean, "belief", at=at),
         *end_labels(ends, x_span[1], y_span, share=0.12),
     ]
     about = (
         f"The belief about the wind narrows from 0 ± {fixed(2 * sd[0])} to {fixed(mean[-1])} ± {fixed(2 * sd[-1])} "
-        f"m/s² over {counted(steps[-1], 'step')}. The true wind is {fixed(replay.wind)}."
+        f"m/s² over {counted(steps[-1], 'step')}."
     )
-    return scene(x_span, y_span, pieces, about)
+    return scene(x_span, y_span, pieces, about, f"The true wind is {fixed(replay.wind)}.")
 
 
 def _floor(replay: sim.Replay, twin: int, walls: bool, paths: Track, times: Shared) -> dict[str, Any]:
     x_span = covering((-0.15, world.FLOOR + 0.15), replay.positions[:, [0, twin]], step=1)
     nudged_at = float(replay.positions[replay.times == 0, 0][0])
     wind = f"wind {signed(replay.wind)} m/s²"
-    pieces = [label(sum(x_span) / 2, 2.6, f"{wind} →" if replay.wind > 0 else f"← {wind}", "wind", anchor="center")]
+    arrow = f"{wind} →" if replay.wind > 0 else f"← {wind}"
+    pieces = [label(sum(x_span) / 2, 2.6, arrow, "wind", anchor="center", when="wind-known")]
     pieces += [box(wall, (0, 3), "muted") for wall in ((-0.15, 0), (world.FLOOR, world.FLOOR + 0.15)) if walls]
     for ball, lane, (name, ink, marker) in zip((0, twin), (1.55, 0.45), _BALLS, strict=True):
         pieces += [
@@ -76,10 +80,10 @@ def _floor(replay: sim.Replay, twin: int, walls: bool, paths: Track, times: Shar
             label(max(x_span[0], 0), lane, f"{name}: nudge {speed(replay.nudges[ball])}", ink, dx=8, dy=21),
         ]
     about = (
-        f"Two balls cross the floor in a {wind}. Both are nudged at {metres(nudged_at)}: the logged ball by "
+        f"Two balls cross the floor in the same wind. Both are nudged at {metres(nudged_at)}: the logged ball by "
         f"{speed(replay.nudges[0])} and its twin by {speed(replay.nudges[twin])}."
     )
-    ends = f"They end at {metres(replay.positions[-1, 0])} and {metres(replay.positions[-1, twin])}."
+    ends = f"In a {wind}, they end at {metres(replay.positions[-1, 0])} and {metres(replay.positions[-1, twin])}."
     return scene(x_span, (0, 3), pieces, about, ends)
 
 
@@ -90,8 +94,8 @@ def _split(replay: sim.Replay, twin: int) -> dict[str, Any]:
     for row, cause in enumerate(causes):
         pieces.append(label(x_span[1], -row, cause, "text", dx=5))
         for (_, ink, marker), part, y in zip(_BALLS, parts[row], (-row + 0.19, -row - 0.19), strict=True):
-            pieces.append(line([0, round(part, 3)], [y, y], ink, width=4, when="answers"))
-            pieces.append(marks([round(part, 3)], [y], ink, marker=marker, size=9, when="answers"))
+            pieces.append(line([0, round(part, 3)], [y, y], ink, width=4))
+            pieces.append(marks([round(part, 3)], [y], ink, marker=marker, size=9))
     amounts = "; ".join(f"{c} {signed(a)} and {signed(b)}" for c, (a, b) in zip(causes, parts, strict=False))
     about = "Each cause’s part of the distance, for the logged ball and its twin."
     return scene(x_span, (0.4 - len(causes), 0.6), pieces, about, f"In metres: {amounts}.")

@@ -63,7 +63,7 @@ class End(NamedTuple):
     when: str = ""
 
 
-def end_labels(ends: Sequence[End], x: float, y_span: Span, share: float = 0.085) -> list[Piece]:
+def end_labels(ends: Sequence[End], x: float, y_span: Span, share: float = 0.095) -> list[Piece]:
     """Label each line in the right margin, moved just enough to stay `share` of the plot's height apart."""
     gap = share * (y_span[1] - y_span[0])
     ends = sorted(ends)

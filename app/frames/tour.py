@@ -91,7 +91,7 @@ def _toss_a_coin(values: Values) -> Quiz:
     log = _analyse(values)
     fit = log.fits["state"]
     prompt = (
-        f"A coin now sets each nudge, with a spread of {log.setup.noise:g} m/s and no regard for the wind, which "
+        f"A coin now sets each nudge, with a noise of {log.setup.noise:g} m/s and no regard for the wind, which "
         "the model still cannot see. How far will this log say that a 1 m/s nudge moves the ball?"
     )
     answer = (
@@ -104,8 +104,8 @@ def _toss_a_coin(values: Values) -> Quiz:
 def _too_much_noise(values: Values) -> Quiz:
     gentle, wild = _analyse(values | STEPS[4].controls), _analyse(values)
     prompt = (
-        f"At a spread of {gentle.setup.noise:g} m/s the coin’s log gave a slope of {fixed(_slope(gentle))}. "
-        f"The spread is now {wild.setup.noise:g} m/s. What happens to the slope?"
+        f"At a noise of {gentle.setup.noise:g} m/s the coin’s log gave a slope of {fixed(_slope(gentle))}. "
+        f"The noise is now {wild.setup.noise:g} m/s. What happens to the slope?"
     )
     options = ("It falls by more than 0.1", "It stays within 0.1", "It rises by more than 0.1")
     return Quiz(prompt, options, bisect((-0.1, 0.1), _slope(wild) - _slope(gentle)), log_words.verdict(wild))

@@ -29,6 +29,6 @@ class WindBands:
         """The `wind` model's line through the centre of each band."""
         run = np.array([-reach, reach])
         return [
-            line(x + run, y + slope * run, str(_INKS[band]), width=1.75, when="wind !predicting")
+            line(x + run, y + slope * run, str(_INKS[band]), width=1.75, when="wind answers")
             for band, x, y in zip(self._bands, self._nudges[level], self._outcomes[level], strict=True)
         ]

@@ -29,7 +29,7 @@ CALLS = "calculator_calls"
 
 
 @task
-def choose_experiment(cases: str, condition: str = "plain", seed: int = 0, all_cases: bool = False) -> Task:
+def choose_experiment(cases: str = "", condition: str = "plain", seed: int = 0, all_cases: bool = False) -> Task:
     """Ask a model which experiment helps most with a causal prediction.
 
     Args:
@@ -39,6 +39,8 @@ def choose_experiment(cases: str, condition: str = "plain", seed: int = 0, all_c
         all_cases: Also put the near-tie and development cases, which enter no score.
     """
     try:
+        if not cases:
+            raise UserError("name a case file, with -T cases=FILE.json")
         samples = _samples(str(cases), condition, seed, all_cases)
     except UserError as error:
         raise PrerequisiteError(str(error), markup=False) from None  # the one kind that prints with no traceback

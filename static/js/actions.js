@@ -29,6 +29,7 @@ export const CHANGES = {
   },
   view: (lab, { to }) => ({ ...(lab.state.step ? toStep(lab, 0) : {}), view: to }),
   step: (lab, { to, by }) => toStep(lab, to ? Number(to) : lab.state.step + Number(by)),
+  restoreStep: ({ config, state }) => config.steps[state.step].controls,
   guess: ({ state }, { to }) => (state.guess === "none" ? { guess: to } : {}),
   startOver: () => ({ rounds: 0, own: [] }),
   place: (lab) => place(lab, lab.state.aim),
@@ -65,15 +66,14 @@ const PICKS = {
   },
 };
 
-/** A control that its own action disables or hides would strand the keyboard, so the focus moves on. */
+/** A button that its own action disables or hides would strand the keyboard. Its group takes the focus, and not a
+ * neighbour, which one more press of the same key would set off. */
 function keepFocus(button) {
-  if (button.disabled || button.closest("[hidden]")) {
-    const usable = (other) => other.checkVisibility?.() ?? true;
-    let scope = button;
-    let next;
-    while (!next && (scope = scope.parentElement)) next = [...scope.querySelectorAll("button:enabled, a[href]")].find(usable);
-    next?.focus({ preventScroll: true });
-  }
+  if (!button.disabled && !button.closest("[hidden]")) return;
+  const group = button.closest("[hidden]")?.parentElement ?? button.parentElement;
+  group.tabIndex = -1;
+  group.focus({ preventScroll: true });
+  group.addEventListener("blur", () => group.removeAttribute("tabindex"), { once: true });
 }
 
 export function bindActions(lab) {
@@ -85,10 +85,11 @@ export function bindActions(lab) {
     event.preventDefault();
     const { action } = button.dataset;
     if (action in EFFECTS) return void EFFECTS[action](lab, button);
-    if (button.href) lab.dispatchEvent(new Event("navigate"));
+    if (button.href || "history" in button.dataset) lab.dispatchEvent(new Event("navigate"));
     lab.set(CHANGES[action](lab, button.dataset));
     // The next case or step starts at the top of its card, which may be off the screen by now.
     button.closest("[data-pager]")?.closest(".card").querySelector(".count").scrollIntoView({ block: "nearest" });
+    if ("reveals" in button.dataset) button.closest(".card").querySelector(".verdict")?.scrollIntoView({ block: "nearest" });
     keepFocus(button);
   });
 }

@@ -9,23 +9,27 @@ const settingName = (key) => key.trim().toLowerCase().replace(/^(amp;)+/, "").re
 export function readLink(config, query) {
   const given = {};
   const notes = new Map();
+  const hidden = [...config.defaults.hide];
   for (const [key, text] of new URLSearchParams(query)) {
     const name = settingName(key);
     if (!Object.hasOwn(config.specs, name)) continue;
     const spec = config.specs[name];
     const value = readValue(spec, text);
+    // One slip in a quiz's link must not show the answers, so a list of things to hide keeps all that can be read.
+    if (name === "hide") hidden.push(...spec.choices.filter((item) => text.toLowerCase().split(/\W+/).includes(item)));
     const asked = `The link asks for ${name}=${text.length > 40 ? `${text.slice(0, 40)}…` : text}`;
     if (value === undefined) notes.set(name, `${asked}, but ${name} allows ${spec.allows}.`);
     else if (!isHeld(spec, value)) notes.set(name, `${asked}, which this exported file does not hold.`);
     else given[name] = value;
   }
+  given.hide = [...new Set(hidden)];
   const { episodes } = { ...implied(config, given), ...given };
   if (given.episode >= episodes) {
     notes.set("episode", `The link asks for episode=${given.episode}, but the log ends at episode ${episodes - 1}.`);
     delete given.episode;
   }
   const state = settled(config, { ...implied(config, given), ...given });
-  return { state, notes: [...notes].map(([name, note]) => `${note} Showing ${asText(state[name]) || "none"} instead.`) };
+  return { state, notes: [...notes].map(([name, note]) => `${note} Using ${name}=${asText(state[name]) || "none"} instead.`) };
 }
 
 /** An address for this state. It names whatever differs from the lesson's defaults, or from this edition's. */

@@ -31,7 +31,7 @@ export function bindShare(lab) {
 
   function update() {
     if (panel.hidden) return;
-    const hide = boxes.filter((box) => box.checked).map((box) => box.value);
+    const hide = [...new Set([...lab.state.hide, ...boxes.filter((box) => box.checked).map((box) => box.value)])];
     const tour = view.value === "lesson" ? {} : { step: 0, guess: "none" };
     link.value = linkTo(lab.config, { ...lab.state, ...tour, view: view.value, hide });
     code.value = snippet(link.value, view.value);
@@ -42,7 +42,8 @@ export function bindShare(lab) {
     panel.hidden = !open;
     toggle.setAttribute("aria-expanded", open);
     view.value = lab.state.view;
-    for (const box of boxes) box.checked = lab.state.hide.includes(box.value);
+    // What a quiz hides stays hidden in any link that a student makes from it.
+    for (const box of boxes) box.checked = box.disabled = lab.state.hide.includes(box.value);
     update();
   }
 

@@ -1,4 +1,7 @@
 // The rules between settings, and the flags that markup and scenes wait for.
+import { same } from "./values.js";
+
+const ONLY_THE_VIEW = ["open", "rival", "own"]; // settings that change no figure of the tour
 
 const isSet = (value) => (Array.isArray(value) ? value.length > 0 : value !== null && value !== undefined);
 
@@ -38,6 +41,12 @@ export function flagsOf(config, state) {
   if (step && state.guess === "none") flags.add("predicting");
   if (!flags.has("predicting") && !flags.has("hide=answers")) flags.add("answers");
   if (flags.has("answers") && (state.world || !flags.has("open=own"))) flags.add("curve");
+  // The tour's first step asks about this line, and later steps ask where it will be.
+  if (!flags.has("predicting") || state.step === 1) flags.add("state-line");
+  if (state.wind || !flags.has("hide=wind")) flags.add("wind-known");
+  if (Object.entries(step?.controls ?? {}).some(([name, value]) => !ONLY_THE_VIEW.includes(name) && !same(value, state[name]))) {
+    flags.add("off-step");
+  }
   if (state.own.length >= config.specs.own.most) flags.add("own-spent");
   return flags;
 }

@@ -101,14 +101,14 @@ def log_claims(settings):
         "within its margin of error (±# m) of the true # m": lambda m, t: (m, t) == (margin, TRUTH) and miss <= margin,
         "when the truth is # m": lambda truth: truth == TRUTH and miss > margin,
         "a gap of # m against a margin of error of # m": lambda gap, m: (gap, m) == (miss, margin),
-        "the operator nudges against a wind that the model cannot see": lambda: (
+        "the operator nudges against a wind that the log leaves out": lambda: (
             not coin and fit.slope < TRUTH and the_wind_biases(settings)
         ),
         "# % of the balls bounce off a wall": lambda share: (
             share == 100 * log.wall_share and slope_of(settings, walls=False) > fit.slope + 0.005
         ),
-        "the model fails the do exam": fails,
-        "the model passes the do exam": not fails,
+        "the state only model fails the do exam, doing worse on nudges that we set": fails,
+        "the state only model passes the do exam, doing little or no worse on nudges that we set": not fails,
     }
 
 
@@ -246,7 +246,11 @@ def ensemble_claims(rounds, **settings):
     before, now = (worst_errors(spent(done, **settings)) for done in (rounds - 1, rounds))
     random, disagreement, gaps = now.values()
     setbacks = {
-        f"{words} (from # m)": lambda was, name=name: was == before[name] < now[name] for words, name in NAMES.items()
+        f"{words} (from # m to # m)": lambda was, is_now, name=name: (
+            was == before[name] < now[name] and is_now == now[name]
+        )
+        for words, name in NAMES.items()
+        if name in now
     }
     return {
         "After # more nudges": lambda count: count == 4 * rounds,
@@ -312,7 +316,7 @@ def test_the_question(question, seed, rounds):
         "none beats": lambda: min(there.values()) > 0.9 * there["question"] - 1e-4,
         "where @ does better": lambda name: there[NAMES[name]] < there["question"],
         "where @ do better": lambda names: all(there[name] < there["question"] for name in named(names)),
-        "it pays elsewhere": lambda: worst["question"] > worst["disagreement"],
+        "it does worse elsewhere": lambda: worst["question"] > worst["disagreement"],
         "this time it costs nothing elsewhere": lambda: worst["question"] < worst["disagreement"] + 0.01,
         "a worst error of # m against disagreement’s # m": lambda *s: s == (worst["question"], worst["disagreement"]),
     }

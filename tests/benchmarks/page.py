@@ -1,23 +1,23 @@
 """From a real key press or click until readout and plot are painted, beside a stock Panel page in the same run.
 
-Every action is a first visit to its setting, on a page with an empty cache. Set YARDSTICK to time another stock page.
+Every action is a first visit to its setting, on a page with an empty cache.
 """
 
 import contextlib
 import itertools
-import os
 import statistics
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 
 from support.chromium import chromium
-from support.servers import nudgelab, nudgelab_server, panel_server
+from support.servers import ROOT, nudgelab, nudgelab_server, panel_server
 from support.widget import Widget
 
 from .delay import delayed
 
 HERE = Path(__file__).parent
+BASELINE = ROOT.parent / "shared/baseline/bare_panel.py"  # the page that the targets were set against
 PAUSE_MS = 300  # between actions
 VISITS = 5
 UNUSED_SEEDS = itertools.count(1000)
@@ -123,7 +123,7 @@ def main():
     with contextlib.ExitStack() as stack:
         file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "lesson.html"
         nudgelab("export", file, check=True)
-        stock = stack.enter_context(panel_server(os.environ.get("YARDSTICK", HERE / "yardstick.py")))
+        stock = stack.enter_context(panel_server(BASELINE if BASELINE.exists() else HERE / "yardstick.py"))
         server, browser = stack.enter_context(nudgelab_server()), stack.enter_context(chromium())
         far = f"http://127.0.0.1:{stack.enter_context(delayed(server.port, 0.1))}/"
         yardstick, unused = {"yardstick": (stock.url, use_yardstick)}, server.url + "?seed={seed}"

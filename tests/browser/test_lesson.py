@@ -37,6 +37,8 @@ def test_the_ensemble_card_shows_the_lessons_figures(open_page, either):
     assert len(widget.drawn("band", "marks")["x"]) == 12 + 8 + 8
     widget.press("Spend 4")
     expect(spend).to_be_disabled()
+    widget.page.keyboard.press("Enter")  # One press too many loses nothing.
+    widget.shows(worst_random="2.69").page.keyboard.press("Tab")
     expect(widget.control("button", "Start over")).to_be_focused()
     widget.slide("range", 2).shows(worst_first="1.90", error_inside="0.22")
     expect(spend).to_contain_text("12 left")

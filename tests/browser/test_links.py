@@ -14,6 +14,7 @@ MANGLED = {  # query: (the setting that the note names, the slope that shows)
     "hide=</script><b id=injected>": ("hide", "0.13"),
     "episode=1000": ("episode", "0.13"),
     "who=Coin&noise=.5": (None, "1.42"),
+    "log-range=1.2&NOISE=1": (None, "1.28"),
     "x=²": (None, "0.13"),
     "utm_source=lms&fbclid=a%ffb&constructor=1&__proto__=2&%&=&noise=1": (None, "1.28"),
     "watched=4&amp;noise=1": (None, "1.28"),
@@ -77,5 +78,16 @@ def test_a_quiz_hides_controls_and_answers(open_page, either):
     widget.slide("watched", 5).press("Reveal the wind", "checkbox")
     expect(widget.page.locator("[data-readout], .verdict")).to_have_count(0)
     assert "1.44" not in widget.page.locator("main").aria_snapshot()
-    assert "truth" not in widget.drawn("log", "labels")["text"]
+    assert not {"truth", "+ wind"} & set(widget.drawn("log", "labels")["text"])
+    expect(widget.page.locator("[data-plot=sweep], [data-plot=split], [data-section=study]")).to_have_count(0)
+    expect(widget.press("Share").control("checkbox", "The answers")).to_be_disabled()
     assert "world" not in widget.drawn("band", "labels")["text"]
+
+
+def test_a_slip_in_a_quizs_link_shows_no_answers(open_page, served):
+    widget = open_page(served)
+    for query in ("hide=answers,seed,wind.", "hide=answers.", "hide=nosie,answers", "hide=answers&hide=seed"):
+        widget.page.goto(f"{served}?{query}&episode=1")
+        assert widget.settled().readouts() == {}, query
+        labels = widget.drawn("floor", "labels")["text"] + widget.drawn("belief", "labels")["text"]
+        assert any("wind" in label for label in labels) != ("wind" in query)

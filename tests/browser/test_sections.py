@@ -127,6 +127,14 @@ def test_the_tour_asks_and_then_reveals(open_page, either):
     widget.press("Leave the tour", "link").shows(slope_state="0.13", worst_first="3.45")
 
 
+def test_a_step_shares_a_projectors_screen_with_its_plot_and_notices_moved_controls(open_page, either):
+    widget = open_page(f"{either}?step=5&theme=projector", viewport={"width": 1280, "height": 720})
+    assert widget.drawn("log", "lines")["x"] == []
+    expect(widget.press("Show the answer").plot("log")).to_be_in_viewport(ratio=0.9)
+    widget.slide("noise", 1.5).press("Put them back").shows(slope_state="1.42")
+    expect(widget.control("button", "Put them back")).to_have_count(0)
+
+
 def test_a_step_is_a_link_and_stays_true_at_any_seed(open_page, served):
     address = open_page(f"{served}?seed=12&step=1").control("link", "Step 5").get_attribute("href")
     for link in (address, f"{served}?step=5&seed=12"):
