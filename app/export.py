@@ -92,7 +92,6 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
     html = SIGNATURE + render(
         "exported.html",
         edition=edition,
-        theme=edition.defaults["theme"],
         blocks=first,
         later_blocks=dict(sorted(blocks.items(), key=lambda item: item[0].startswith("table"))),
         styles=styles(),

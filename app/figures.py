@@ -71,6 +71,7 @@ class Design(NamedTuple):
     layers: str
     margin: str = "--margin"  # the token for the room on the right
     x_ticks: dict[float, str] | None = None
+    least_x_step: float = 0
     y_tick_count: int = 5
 
 
@@ -91,7 +92,7 @@ DESIGNS = {
     "picker": Design(*_EXTRA, "dots lines marks labels", "--margin-none"),
     "floor": Design("position on the floor (m)", "", "bands lines marks labels", "--margin-none"),
     "split": Design(_MOVED, "", "lines marks labels"),
-    "belief": Design("steps watched", "wind (m/s²)", "bands lines labels", "--margin-wide"),
+    "belief": Design("steps watched", "wind (m/s²)", "bands lines labels", "--margin-wide", least_x_step=1),
     "band": _BAND,
     "spread": _SPREAD,
     "own_band": _BAND._replace(layers=f"{_BAND.layers} cursor"),
@@ -129,7 +130,7 @@ def build_figure(design: Design) -> Model:
         min_border_top=10,
         tags=["plot"],
     )
-    x_ticker = models.BasicTicker(min_interval=1 if design.x_label == "steps watched" else 0)
+    x_ticker = models.BasicTicker(min_interval=design.least_x_step)
     x_ticker = models.FixedTicker(ticks=list(design.x_ticks)) if design.x_ticks else x_ticker
     _add_axis(plot, 0, design.x_label, x_ticker, design.x_ticks)
     if design.y_label:

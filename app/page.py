@@ -48,7 +48,6 @@ def fill_document(document: Document, edition: Edition = STANDARD) -> None:
     document.template = environment.get_template("served.html")
     document.template_variables.update(
         edition=edition,
-        theme=values["theme"],
         blocks=edition.first_blocks(values),
         styles=styles(),
         script=script("page.js"),

@@ -92,8 +92,8 @@ def _setting(deck: Cases, case: int, problem: Problem) -> tuple[dict[str, str], 
         return text, ""
     text = {
         "count": f"Case {case} of {len(deck)}" + ("" if deck.scored[case - 1] else " (not scored)"),
-        "question": "If we set X to 1, will Z be 1?",
-        "story": "In each world, a variable causes all that come after it. They give exactly the same table, so "
+        "question": "If we set X to 1, will Z\N{NO-BREAK SPACE}be\N{NO-BREAK SPACE}1?",
+        "story": "In each world, a variable causes all that come after it. All the worlds give the same table, so "
         "watching cannot tell them apart. "
         "You may set one variable, once, and see what the other two do, but you may not set X to 1 itself.",
     }

@@ -63,3 +63,19 @@ def test_a_full_disk_leaves_the_earlier_file_whole(earlier, monkeypatch):
 def test_a_name_that_is_too_long_gets_one_line(tmp_path):
     with pytest.raises(SystemExit, match="cannot write"):
         main([*SMALL, str(tmp_path / ("x" * 300))])
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["export", "--cases", "cases.json", "cases.json"], "ends in .html"),
+        (["log", "log.xlsx"], "ends in .csv"),
+        (["export", "page.html", "--walls", "false"], "--no-walls"),
+        (["--seed", "3", "export"], "the command comes first"),
+        (["export", "page.html", "--episodes", "10,000"], "without a comma"),
+    ],
+)
+def test_a_common_slip_gets_its_advice(words, advice, capsys):
+    with pytest.raises(SystemExit):
+        main(words)
+    assert advice in capsys.readouterr().err

@@ -58,3 +58,10 @@ def test_one_card_at_its_own_settings(open_page, export_file, tmp_path, view):
     expect(widget.page.locator("[data-notice]")).to_contain_text("view=lesson")
     expect(widget.page.locator("[data-card]")).to_have_count(1)
     assert widget.readouts() and widget.readouts().items() <= report_for(settings | {"walls": "false"}).items()
+
+
+def test_the_first_screen_works_before_the_whole_file_has_arrived(open_page, export_file, tmp_path):
+    (partial := tmp_path / "partial.html").write_bytes(export_file.read_bytes()[:1_800_000])
+    widget = open_page(partial.as_uri()).slide("noise", 1).shows(slope_state="1.28", worst_first="3.45")
+    widget.control("radio", "coin").click()
+    expect(widget.page.locator("[data-part=log]")).to_have_attribute("aria-busy", "true")
