@@ -35,9 +35,10 @@ export class Store {
     Object.assign(this, { packed, connection, onNews });
   }
 
-  /** An exported file holds most blocks in elements, each of which has arrived whole once something follows it. */
+  /** An exported file holds most blocks in elements, each of which has arrived whole once it ends in a newline. */
   packedBlock(key) {
-    return this.packed[key] ?? document.getElementById(key).textContent;
+    const text = document.getElementById(key)?.textContent;
+    return this.packed[key] ?? (text?.endsWith("\n") ? text : undefined);
   }
 
   get(key) {
@@ -65,9 +66,10 @@ export class Store {
     }
     for (const [key, now] of wanted) {
       if (!missing(key)) continue;
-      if (key in this.packed || document.getElementById(key)?.nextSibling) {
+      const block = this.packedBlock(key);
+      if (block) {
         // Blocks ahead are unpacked one at a time, between the frames of whatever the student is doing.
-        if (now || !this.#unpacking.size) this.receive({ key, block: this.packedBlock(key) });
+        if (now || !this.#unpacking.size) this.receive({ key, block });
       } else if (this.connection?.open && (!this.#asked.has(key) || (now && !this.#asked.get(key)))) {
         this.#asked.set(key, (ask[key] = now));
       }
