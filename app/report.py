@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from .. import sim
 from ..sim.arrays import Progress, unwatched
+from ..sim.replay import average_readouts
 from .readouts import written
 from .settings import EnsembleSettings, LogSettings
 from .values import Values, as_text, names_of, pick
@@ -32,7 +33,7 @@ def _log_readouts(values: Values, bootstrap: bool) -> Readouts:
     if values["episode"] is not None:
         slope, effect = analysis.fits["state"].slope, sim.average_effect(**settings)
         readouts |= sim.replay(values["episode"], values["twin"], **settings).readouts(slope)
-        readouts |= {"average_effect": effect, "average_miss": None if slope is None else effect - slope}
+        readouts |= average_readouts(effect, slope)
     return readouts | sim.bootstrap(sim.make_log(**settings)).readouts() if bootstrap else readouts
 
 

@@ -81,3 +81,8 @@ def average_effect(progress: Progress = unwatched, **settings: Any) -> float:
         (nudged, left_alone), _ = watch(setup, numbers).outcomes(nudges, setup.walls)
         total += float((nudged - left_alone).sum())
     return total / setup.episodes
+
+
+def average_readouts(effect: float, slope: float | None) -> dict[str, float | None]:
+    """The average effect, and by how much a model with this slope misses it."""
+    return {"average_effect": effect, "average_miss": None if slope is None else effect - slope}

@@ -1,5 +1,6 @@
 """Frames of the experiments page: one block holds a case before a choice and after each."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from ...sim.arrays import Progress
 from ...sim.choice import Cases, Problem, two_bit_problem
 from ...sim.choice.generate import NEAR_TIE_SPAN
+from ...sim.choice.scoring import TIE
 from ...sim.choice.worlds import EXPERIMENTS
 from ..errors import UserError
 from ..readouts import fixed, percent
@@ -19,7 +21,6 @@ from .scene import box, covering, label, scene
 
 NO_CHOICE = "_"
 _STOP = LETTERS[-1]
-_SAME_RISK = 1e-12
 
 
 def _nats(value: float) -> str:
@@ -40,7 +41,7 @@ def _verdict(problem: Problem, chosen: int | None) -> str:
             result = f"Stopping leaves the risk at {now} nats, and no experiment would visibly lower it."
     elif np.ptp(risks) <= NEAR_TIE_SPAN:
         result = f"This case is a near tie: whichever you run, the risk ends at about {_nats(risks[chosen])} nats."
-    elif risks[chosen] - risks[best] <= _SAME_RISK:
+    elif risks[chosen] - risks[best] <= TIE:
         result = f"{letters[chosen]} is the best choice: it takes the risk from {now} to {_nats(risks[best])} nats."
     else:
         result = f"{letters[chosen]} leaves a risk of {_nats(risks[chosen])} nats, {instead}"
@@ -73,10 +74,21 @@ def _choice_rows(problem: Problem) -> list[dict[str, Any]]:
     rows = [(LETTERS[i], _name(problem, i), *row) for i, row in enumerate(figures)]
     rows.append((_STOP, "Stop", problem.risk_now, 0.0, 0.0))
     return [
-        {"letter": letter, "name": name, "best": letter != _STOP and bool(nats[0] <= problem.risks.min() + _SAME_RISK)}
+        {"letter": letter, "name": name, "best": letter != _STOP and bool(nats[0] <= problem.risks.min() + TIE)}
         | {"figures": [fixed(value, 4) for value in nats]}
         for letter, name, *nats in rows
     ]
+
+
+def _problem(deck: Cases, case: int) -> tuple[Problem, Sequence[tuple[str, ...]]]:
+    """A case in the page's own words, since "X → Y → Z" would read as a chain, and each world's causal order."""
+    if case == 0:
+        problem = two_bit_problem()
+        return problem, [()] * len(problem.worlds)
+    orders = deck.orders_of(case - 1)
+    worlds = tuple(f"order {' '.join(order)}" for order in orders)
+    experiments = tuple(f"set {each.target} to {each.value}" for each in EXPERIMENTS)
+    return replace(deck.problem(case - 1), worlds=worlds, experiments=experiments), orders
 
 
 def _setting(deck: Cases, case: int, problem: Problem) -> tuple[dict[str, str], str]:
@@ -119,13 +131,7 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
     case = values["case"]
     if case > len(deck):
         raise UserError(f"There is no case {case}: this deck has {len(deck)}.")
-    problem = two_bit_problem()
-    orders = deck.orders_of(case - 1) if case else [()] * len(problem.worlds)
-    if case:  # In the page's own words, since "X → Y → Z" would read as a chain.
-        setting = tuple(f"set {each.target} to {each.value}" for each in EXPERIMENTS)
-        problem = replace(
-            deck.problem(case - 1), worlds=tuple(f"order {' '.join(o)}" for o in orders), experiments=setting
-        )
+    problem, orders = _problem(deck, case)
     text, joint = _setting(deck, case, problem)
     text["risk_now"] = _nats(problem.risk_now)
     names = [_name(problem, experiment) for experiment in range(len(problem.experiments))]

@@ -31,10 +31,14 @@ def truth_line(x: Any, y: Any) -> Piece:
     return line(x, y, "wind", dash="dashed", width=3, when="answers")
 
 
+def truth_end(y: float) -> End:
+    return End(y, "truth", "wind", "answers")
+
+
 def _fitted_lines(analysis: sim.Analysis, x_span: Span, y_span: Span) -> list[Piece]:
     reach, truth = x_span[1], analysis.true_effect
     pieces = [truth_line(x_span, [round(truth * x, 3) for x in x_span])]
-    ends = [End(truth * reach, "truth", "wind", "answers")]
+    ends = [truth_end(truth * reach)]
     for model in reversed(sim.MODELS):
         if (slope := analysis.fits[model].slope) is not None:
             when = _SHOWN_WHEN[model]
@@ -49,7 +53,7 @@ def _sweep_scene(sweep: sim.Sweep) -> dict[str, Any]:
     x_span, fine_noises = (-0.03, 1.53), np.linspace(0, 1, 61) ** 2 * sweep.noises[-1]
     y_span = covering((-0.2, 1.7), *map(sweep.slopes, sim.MODELS), step=0.5)
     pieces = [truth_line(x_span, [sim.TRUE_EFFECT] * 2)]
-    ends = [End(sim.TRUE_EFFECT, "truth", "wind", "answers")]
+    ends = [truth_end(sim.TRUE_EFFECT)]
     for model in reversed(sim.MODELS):
         slopes, curve = sweep.slopes(model), sweep.closed_form(model, fine_noises)
         fitted, known = np.isfinite(slopes), np.isfinite(curve)

@@ -9,7 +9,7 @@ from ...sim.arrays import Progress, portion
 from ..readouts import all_written, fine, fixed, metres
 from ..values import Values
 from .frame import Block, Frame
-from .log import truth_line
+from .log import truth_end, truth_line
 from .log_words import NEGLIGIBLE, VAGUE, causes_of_miss
 from .scene import End, Span, band, covering, end_labels, label, line, marks, scene
 
@@ -40,7 +40,7 @@ def _growth_scene(sizes: list[int], fits: list[sim.Fit], slope_span: Span) -> di
     x = np.log10(sizes)
     slopes, errors = np.array([[fit.slope, fit.standard_error] for fit in fits], dtype=float).T
     pieces = [truth_line(_SIZE_SPAN, [sim.TRUE_EFFECT] * 2)]
-    pieces += end_labels([End(sim.TRUE_EFFECT, "truth", "wind", "answers")], _SIZE_SPAN[1], slope_span)
+    pieces += end_labels([truth_end(sim.TRUE_EFFECT)], _SIZE_SPAN[1], slope_span)
     answer = "There is no slope."
     if np.isfinite(slopes).all():
         low, high, when = slopes - 2 * errors, slopes + 2 * errors, "!predicting"
@@ -69,7 +69,7 @@ def more_data_block(values: Values, progress: Progress) -> Block:
     slopes = refits.slopes[np.isfinite(refits.slopes)]
     slope_span, refit_span = covering((-0.3, 1.8), slopes, step=0.5), (-4, len(refits.slopes) + 5)
 
-    ends = [End(sim.TRUE_EFFECT, "truth", "wind", "answers")]
+    ends = [truth_end(sim.TRUE_EFFECT)]
     ends += [] if mean is None else [End(mean, "refits", "state", "!predicting")]
     refit_scene = scene(
         refit_span,

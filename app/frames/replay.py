@@ -9,7 +9,7 @@ import numpy as np
 from ... import sim
 from ...sim import world
 from ...sim.arrays import Progress
-from ...sim.replay import CAUSES
+from ...sim.replay import CAUSES, average_readouts
 from ..errors import UserError
 from ..readouts import all_written, counted, fixed, metres, signed, speed
 from ..values import Values, as_text, every_value
@@ -125,7 +125,7 @@ def replay_block(
     slope, replay = sweep[0].fits["state"].slope, sim.replay(episode, twins, **settings)
     fixed_plots = {"picker": Shared(_picker(sweep, episode, offered)), "belief": Shared(_belief(replay))}
     paths, times = Track(replay.positions.T, 3), Shared(replay.times)
-    overall = {"average_effect": effect, "average_miss": None if slope is None else effect - slope}
+    overall = average_readouts(effect, slope)
     caption = (
         f"Episode {episode} of the {setup.who}’s log, at noise {setup.noise:g} m/s "
         f"with {counted(setup.watched, 'step')} watched."

@@ -8,8 +8,8 @@ from ... import sim
 from ...sim.arrays import Progress
 from ...sim.spending import AUTOMATIC
 from ..readouts import fine, fixed, metres, percent
-from ..settings import MOST_EPISODES
-from ..values import DEFAULTS, Values, every_value, pick
+from ..settings import MOST_EPISODES, LogSettings
+from ..values import DEFAULTS, Values, every_value, names_of, pick
 from . import log_words
 from .bands import STYLES
 from .ensemble import automatic, first_verdict, spending_verdict
@@ -18,7 +18,6 @@ from .frame import Block, Frame
 LETTERS = ("a", "b", "c")
 _DISTANCES = ("Less than 0.5 m", "From 0.5 to 1 m", "More than 1 m")
 _DISTANCE_EDGES = (0.5, 1.0)
-_LOG_NAMES = ("who", "noise", "watched", "episodes", "walls", "seed")
 
 
 class Quiz(NamedTuple):
@@ -29,7 +28,7 @@ class Quiz(NamedTuple):
 
 
 def _analyse(values: Values, **changes: object) -> sim.Analysis:
-    return sim.analyse(**pick(values, _LOG_NAMES) | changes)
+    return sim.analyse(**pick(values, names_of(LogSettings)) | changes)
 
 
 def _slope(analysis: sim.Analysis, model: str = "state") -> float:

@@ -1,7 +1,7 @@
 // What buttons, links and clicks on plots do. Nearly all of them only change settings.
 import { withSection } from "./controls.js";
 import { saveLog, savePicture } from "./downloads.js";
-import { choiceAt } from "./state.js";
+import { choiceAt, startOver } from "./state.js";
 import { neighbour, onStep, readValue } from "./values.js";
 
 const NEAR_ENOUGH = 12; // pixels from a dot
@@ -31,7 +31,7 @@ export const CHANGES = {
   step: (lab, { to, by }) => toStep(lab, to ? Number(to) : lab.state.step + Number(by)),
   restoreStep: ({ config, state }) => config.steps[state.step].controls,
   guess: ({ state }, { to }) => (state.guess === "none" ? { guess: to } : {}),
-  startOver: () => ({ rounds: 0, own: [] }),
+  startOver,
   place: (lab) => place(lab, lab.state.aim),
   undo: ({ state }) => ({ own: state.own.slice(0, -1) }),
   choose({ state }, { to }) {

@@ -1,5 +1,5 @@
 // Native inputs, bound both ways to the settings that their data-setting names.
-import { holds } from "./state.js";
+import { holds, moving } from "./state.js";
 import { asText, isHeld, readValue, same, shown } from "./values.js";
 
 /** What an input now says, or undefined if its setting does not allow that. */
@@ -37,7 +37,7 @@ export function bindControls(lab) {
       return;
     }
     complain(input, "");
-    if (!same(value, lab.state[name])) lab.set({ [name]: value, ...(name === "log_range" && { rounds: 0, own: [] }) });
+    if (!same(value, lab.state[name])) lab.set(moving(name, value));
   };
   lab.root.addEventListener("input", onEdit);
   lab.root.addEventListener("change", onEdit);

@@ -25,6 +25,11 @@ export function settled(config, values) {
   return state;
 }
 
+export const startOver = () => ({ rounds: 0, own: [] });
+
+/** The changes that come of moving one control. A new range is a new first log, so its spending starts over. */
+export const moving = (name, value) => ({ [name]: value, ...(name === "log_range" && startOver()) });
+
 export const choiceAt = (state) => state.choices[state.case] ?? "_";
 
 export function flagsOf(config, state) {
@@ -37,7 +42,6 @@ export function flagsOf(config, state) {
   for (const card of step ? [step.card] : state.view === "lesson" ? ["log", "ensemble"] : [state.view]) {
     flags.add(`card=${card}`);
   }
-  if (step || state.view === "lesson") flags.add("lesson");
   if (step && state.guess === "none") flags.add("predicting");
   if (!flags.has("predicting") && !flags.has("hide=answers")) flags.add("answers");
   if (flags.has("answers") && (state.world || !flags.has("open=own"))) flags.add("curve");

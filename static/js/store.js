@@ -1,6 +1,6 @@
 // The blocks within reach. They come with the page or from the server, and nothing else here cares which.
 import { unpack } from "./blocks.js";
-import { choiceAt } from "./state.js";
+import { choiceAt, moving } from "./state.js";
 import { asText, neighbour } from "./values.js";
 
 const MOST_BLOCKS = 120; // more than are ever wanted at once
@@ -19,8 +19,7 @@ export function keysAround(config, name, state) {
   return distances.flat().flatMap((steps) =>
     config.parts[name].ahead.flatMap((setting) => {
       const value = neighbour(config.specs[setting], state[setting], steps);
-      const afresh = setting === "log_range" ? { rounds: 0 } : {};
-      return value === undefined ? [] : [locate(config, name, { ...state, ...afresh, [setting]: value }).key];
+      return value === undefined ? [] : [locate(config, name, { ...state, ...moving(setting, value) }).key];
     }),
   );
 }
