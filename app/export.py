@@ -8,7 +8,7 @@ from itertools import product
 from bokeh.util.paths import static_path
 
 from ..sim.analysis import SAMPLE_EPISODES
-from ..sim.arrays import Progress, unwatched
+from ..sim.arrays import Progress, no_progress
 from ..sim.choice import Cases
 from .edition import PARTS_OF_VIEW, Edition
 from .errors import UserError
@@ -75,14 +75,14 @@ def _orders(edition: Edition) -> list[Order]:
     ]
 
 
-def export_html(values: Values, cases: Cases | None = None, progress: Progress = unwatched) -> str:
+def export_html(values: Values, cases: Cases | None = None, progress: Progress = no_progress) -> str:
     """The whole file, starting at these settings."""
     edition = _edition(DEFAULTS | values, cases)
     orders, blocks = _orders(edition), {}
     # Long logs are worked in large arrays, outside the interpreter's lock, so a second thread helps them alone.
     pool = ThreadPoolExecutor(2 if edition.defaults["episodes"] > 10_000 else 1)
     try:
-        packed = pool.map(lambda order: pack(order.part.make(order.values, unwatched)), orders)
+        packed = pool.map(lambda order: pack(order.part.make(order.values, no_progress)), orders)
         for order, block in zip(orders, packed, strict=True):
             blocks[order.key] = block
             progress(len(blocks) / len(orders))

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 
 from .. import sim
-from ..sim.arrays import Progress, unwatched
+from ..sim.arrays import Progress, no_progress
 from ..sim.replay import average_readouts
 from .readouts import written
 from .settings import EnsembleSettings, LogSettings
@@ -43,7 +43,7 @@ def readouts_by_seed(
     *,
     bootstrap: bool = False,
     study: bool = False,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> list[Readouts]:
     settings, rows = pick(values, names_of(EnsembleSettings)), []
     for seed, spending in zip(seeds, sim.spend_each(seeds, **settings), strict=True):

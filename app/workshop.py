@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from ..sim.arrays import Progress, unwatched
+from ..sim.arrays import Progress, no_progress
 from .frames.frame import pack
 from .parts import Order
 from .worker import News, Wanted, Worker
@@ -66,7 +66,7 @@ class Workshop:
         with self._lock:
             return self._cache.get(order)
 
-    def make(self, order: Order, progress: Progress = unwatched) -> str:
+    def make(self, order: Order, progress: Progress = no_progress) -> str:
         """The packed block, made on this thread if it is not in the cache."""
         if (block := self.cached(order)) is None:
             self._keep(order, block := pack(order.part.make(order.values, progress)))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import world
-from .arrays import Floats, Frozen, Progress, chunks, or_none, rms, unwatched
+from .arrays import Floats, Frozen, Progress, chunks, no_progress, or_none, rms
 from .episodes import DO_EXAM, SEE_EXAM, LogSetup, belief_variance, watch
 from .log import EPISODES_AT_ONCE
 from .regression import INPUTS, MODELS, Moments, Regression, closed_form, columns
@@ -102,7 +102,7 @@ def _exam_errors(setup: LogSetup, noises: Floats, models: list[Regression]) -> F
     return rms(errors.reshape(len(models), len(noises), 2, EXAM_EPISODES)).swapaxes(1, 2)
 
 
-def sweep(noises: ArrayLike = NOISES, progress: Progress = unwatched, **settings: Any) -> Sweep:
+def sweep(noises: ArrayLike = NOISES, progress: Progress = no_progress, **settings: Any) -> Sweep:
     """Fit and examine the three models at each noise level. The settings are the other fields of LogSetup."""
     setup, noises = LogSetup(**settings), np.array(noises, dtype=float, ndmin=1)
     if noises.ndim > 1 or not noises.size or not (np.isfinite(noises) & (noises >= 0)).all():

@@ -16,7 +16,7 @@ Progress = Callable[[float], None]
 """Told the share of the work done so far. It may raise to abandon the work."""
 
 
-def unwatched(done: float) -> None:
+def no_progress(done: float) -> None:
     """The progress callback of a caller who does not want one."""
 
 
@@ -25,7 +25,7 @@ def portion(progress: Progress, start: float, end: float) -> Progress:
     return lambda done: progress(start + (end - start) * done)
 
 
-def chunks(count: int, size: int, progress: Progress = unwatched) -> Iterator[Integers]:
+def chunks(count: int, size: int, progress: Progress = no_progress) -> Iterator[Integers]:
     """Split 0…count−1 into runs whose working arrays stay in the processor's cache."""
     for start in range(0, count, size):
         progress(start / count)

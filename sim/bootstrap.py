@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Frozen, Progress, chunks, or_none, unwatched
+from .arrays import Floats, Frozen, Progress, chunks, no_progress, or_none
 from .episodes import SEED_STRIDE
 from .log import Log
 from .regression import POSITIVITY_FLOOR
@@ -25,7 +25,7 @@ class Bootstrap(Frozen):
         return {f"bootstrap_{name}": or_none(value) for name, value in figures.items()}
 
 
-def bootstrap(log: Log, progress: Progress = unwatched) -> Bootstrap:
+def bootstrap(log: Log, progress: Progress = no_progress) -> Bootstrap:
     """Refit the `state` slope on REFITS resamples of the log."""
     count = log.setup.episodes
     v, a, y = (column - column.mean() for column in (log.velocity, log.nudge, log.distance))

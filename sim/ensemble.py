@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import network
-from .arrays import Floats, Frozen, Integers, Progress, chunks, portion, unwatched
+from .arrays import Floats, Frozen, Integers, Progress, chunks, no_progress, portion
 from .calm import GRID, LIMIT, TRUTH, calm_outcome
 from .streams import index_below
 
@@ -55,7 +55,7 @@ class Ensemble(Frozen):
         }
 
 
-def fit_ensembles(nudges: Floats, draws: Integers, progress: Progress = unwatched) -> Ensemble:
+def fit_ensembles(nudges: Floats, draws: Integers, progress: Progress = no_progress) -> Ensemble:
     """Fit one ensemble to each log of `nudges`, (..., tried). `draws`, the lesson's E, broadcasts over the logs."""
     *stack, tried = nudges.shape
     outcomes = calm_outcome(nudges)

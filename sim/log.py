@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Frozen, Progress, chunks, unwatched
+from .arrays import Floats, Frozen, Progress, chunks, no_progress
 from .episodes import LogSetup, watch
 
 EPISODES_AT_ONCE = 8192
@@ -24,7 +24,7 @@ class Log(Frozen):
     distance: Floats
 
 
-def make_log(progress: Progress = unwatched, **settings: Any) -> Log:
+def make_log(progress: Progress = no_progress, **settings: Any) -> Log:
     """The training log for these settings (the fields of LogSetup)."""
     setup = LogSetup(**settings)
     columns = np.empty((6, setup.episodes))

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from .arrays import Floats, Integers, Progress, unwatched
+from .arrays import Floats, Integers, Progress, no_progress
 from .streams import index_below, normal
 
 WIDTH = 12
@@ -126,7 +126,7 @@ def _shuffles(streams: Integers, rows: int) -> Integers:
 
 
 def train(
-    networks: Floats, inputs: Floats, targets: Floats, shuffle_streams: Integers, progress: Progress = unwatched
+    networks: Floats, inputs: Floats, targets: Floats, shuffle_streams: Integers, progress: Progress = no_progress
 ) -> None:
     """Train each network, in place, on its own row of `inputs` and `targets`."""
     rows, step = inputs.shape[1], _adam(networks)

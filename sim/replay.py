@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import world
-from .arrays import Floats, Frozen, Progress, chunks, is_number, require_whole, unwatched
+from .arrays import Floats, Frozen, Progress, chunks, is_number, no_progress, require_whole
 from .episodes import LAUNCH_POSITION, LogSetup, belief_variance, watch
 from .log import EPISODES_AT_ONCE
 
@@ -73,7 +73,7 @@ def replay(episode: int, twin_nudges: ArrayLike = 1.0, **settings: Any) -> Repla
     )
 
 
-def average_effect(progress: Progress = unwatched, **settings: Any) -> float:
+def average_effect(progress: Progress = no_progress, **settings: Any) -> float:
     """The mean difference in distance when every training episode is replayed with nudges of +1 and 0 m/s."""
     setup, total = LogSetup(**settings), 0.0
     for numbers in chunks(setup.episodes, EPISODES_AT_ONCE, progress):

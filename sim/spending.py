@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import strategies
-from .arrays import Floats, Integers, Progress, is_number, portion, require_whole, rms, unwatched
+from .arrays import Floats, Integers, Progress, is_number, no_progress, portion, require_whole, rms
 from .calm import GRID, LIMIT, TRUTH, WALL_NUDGE, grid_index
 from .ensemble import Ensemble, fit_ensembles
 from .strategies import PER_ROUND
@@ -100,7 +100,7 @@ def _pick(name: str, setup: SpendSetup, draws: Integers, done: int, tried: Float
 
 
 def play(
-    setup: SpendSetup, draws: Integers, names: Sequence[str], progress: Progress = unwatched
+    setup: SpendSetup, draws: Integers, names: Sequence[str], progress: Progress = no_progress
 ) -> tuple[Ensemble, dict[str, Ensemble]]:
     """The first ensembles and each named strategy's last, stacked over `draws` (the lesson's E)."""
     if isinstance(names, str):
@@ -126,7 +126,7 @@ def play(
 
 
 def spend_each(
-    seeds: Sequence[int], names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any
+    seeds: Sequence[int], names: Sequence[str] | None = None, progress: Progress = no_progress, **settings: Any
 ) -> list[Spending]:
     """`spend` at each of many seeds, trained in one batch."""
     setups = [replace(SpendSetup(**settings), seed=seed) for seed in seeds]
@@ -139,7 +139,7 @@ def spend_each(
     return [Spending(each, first[i], {name: after[name][i] for name in after}) for i, each in enumerate(setups)]
 
 
-def spend(names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any) -> Spending:
+def spend(names: Sequence[str] | None = None, progress: Progress = no_progress, **settings: Any) -> Spending:
     """Play `rounds` rounds of the named strategies, or of all that can play. The settings are SpendSetup's fields.
 
     The student's `own` strategy plays as many of the rounds as it has nudges for.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Progress, unwatched
+from .arrays import Progress, no_progress
 from .calm import grid_index
 from .ensemble import Ensemble
 from .spending import SpendSetup, play
@@ -44,7 +44,7 @@ class Study:
         }
 
 
-def study(names: Sequence[str] | None = None, progress: Progress = unwatched, **settings: Any) -> Study:
+def study(names: Sequence[str] | None = None, progress: Progress = no_progress, **settings: Any) -> Study:
     """Run the named strategies, or all that can play. The settings are SpendSetup's fields other than `rounds`."""
     if "rounds" in settings:
         raise ValueError(f"rounds cannot be set: the study always plays {STUDY_ROUNDS}")

@@ -18,7 +18,7 @@ from nudgelab.app.frames.tour import STEPS
 from nudgelab.app.settings import TOUR_STEPS
 from nudgelab.app.templates import STATIC, script
 from nudgelab.app.values import DEFAULTS, pick
-from nudgelab.sim.arrays import unwatched
+from nudgelab.sim.arrays import no_progress
 
 EDITION = Edition()
 BUSY = DEFAULTS | {"rounds": 2, "own": [-3, 0, 1, 3, 2], "question": 2.0, "episode": 4, "step": 2, "case": 2}
@@ -54,7 +54,7 @@ def test_end_labels_stay_inside_in_order_and_apart(heights):
 @pytest.mark.parametrize("name", EDITION.parts)
 def test_every_piece_has_a_layer_and_a_colour(name, values):
     part, tokens = EDITION.parts[name], (STATIC / "css/tokens.css").read_text()
-    block = part.make(pick(values, part.keys), unwatched)
+    block = part.make(pick(values, part.keys), no_progress)
     assert pack(block)
     for plot, scene in (item for frame in block.values() for item in frame.plots.items()):
         assert f'data-plot="{plot}"' in EDITION.markup and unwrap(scene)["about"]

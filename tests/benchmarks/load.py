@@ -23,7 +23,7 @@ from nudgelab.app.parts import LESSON_PARTS, Order
 from nudgelab.app.server import allow_many_sockets
 from nudgelab.app.values import DEFAULTS, SPECS, every_value
 from nudgelab.app.workshop import CACHE_BYTES
-from nudgelab.sim.arrays import unwatched
+from nudgelab.sim.arrays import no_progress
 from support.servers import nudgelab_server
 from support.student import Student
 from support.visitor import body_of, fetch
@@ -246,7 +246,7 @@ def caches(options):
     tracemalloc.start()
     for name, part in LESSON_PARTS.items():
         if name not in ("table", "study"):  # They keep nothing, and are slow to trace.
-            part.make(Order.of(LESSON_PARTS, name, values).values, unwatched)
+            part.make(Order.of(LESSON_PARTS, name, values).values, no_progress)
     full = 0
     for cache in (each for each in found if each.cache_info().maxsize):
         gc.collect()
