@@ -15,8 +15,8 @@ from ...sim.arrays import Floats, Integers
 from ...sim.choice import Cases
 from ..errors import UserError
 from ..files import check_writable, write_whole
-from .episode import MalformedCaseError, Row, compose, parse
-from .limits import MOST_CASE_FILE_MB, MOST_CASES
+from .entry import MalformedCaseError, Row, compose, parse
+from .limits import MOST_CASE_FILE_MB, MOST_CASES_IN_A_FILE
 from .reading import quoted, read_text
 
 FORMAT_VERSION = 1
@@ -42,15 +42,15 @@ def read_case_file(path: str | PathLike[str]) -> CaseFile:
     """A file's cases, with the order in which each lists its experiments."""
     path = Path(path)
     with _collector_paused():
-        return parse_episodes(_episodes(path), str(path))
+        return parse_entries(_entries(path), str(path))
 
 
-def parse_episodes(episodes: list[Any], source: str) -> CaseFile:
+def parse_entries(entries: list[Any], source: str) -> CaseFile:
     """Check entries that are already parsed. `source` opens any message."""
     rows: list[Row] = []
     try:
-        for episode in episodes:
-            rows.append(parse(episode))
+        for entry in entries:
+            rows.append(parse(entry))
     except MalformedCaseError as error:
         raise UserError(f"{source}, case {len(rows) + 1}: {error}") from None
     joint, orders, prior, informative, test, listings = zip(*rows, strict=True)
@@ -63,7 +63,7 @@ def parse_episodes(episodes: list[Any], source: str) -> CaseFile:
     return CaseFile(cases, np.array(listings))
 
 
-def compose_episodes(cases: Cases) -> Iterator[dict[str, Any]]:
+def compose_entries(cases: Cases) -> Iterator[dict[str, Any]]:
     """Each case as an entry of `episodes`."""
     sizes = (cases.prior > 0).sum(axis=1)
     columns = (cases.joint, cases.orders, cases.prior, cases.informative, cases.test, sizes)
@@ -78,14 +78,14 @@ def write_cases(path: str | PathLike[str], cases: Cases, *, about: str = "", for
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     with _collector_paused():
         lines = ",\n  ".join(
-            encode(episode | {"diagnostics": {"initial_risk": now, "action_risks": risks}})
-            for episode, (*risks, now) in zip(compose_episodes(cases), cases.choice_risks.tolist(), strict=True)
+            encode(entry | {"diagnostics": {"initial_risk": now, "action_risks": risks}})
+            for entry, (*risks, now) in zip(compose_entries(cases), cases.choice_risks.tolist(), strict=True)
         )
     head = f'"format_version": {FORMAT_VERSION},\n "about": {encode(about)}'
     write_whole(path, f'{{\n {head},\n "episodes": [\n  {lines}\n ]\n}}\n')
 
 
-def _episodes(path: Path) -> list[Any]:
+def _entries(path: Path) -> list[Any]:
     try:
         document = json.loads(read_text(path, MOST_CASE_FILE_MB, save_as="JSON in UTF-8"))
     except json.JSONDecodeError as error:
@@ -102,8 +102,8 @@ def _episodes(path: Path) -> list[Any]:
         raise UserError(f'{path} is not a case file: it has no list "episodes", at the top or under "candidate"')
     if len(lists) > 1 and lists[0] != lists[1]:
         raise UserError(f'{path} has different "episodes" at the top and under "candidate"; keep one of them')
-    if not 1 <= len(lists[0]) <= MOST_CASES:
-        raise UserError(f"{path} holds {len(lists[0]):,} cases; a file holds 1 to {MOST_CASES:,}")
+    if not 1 <= len(lists[0]) <= MOST_CASES_IN_A_FILE:
+        raise UserError(f"{path} holds {len(lists[0]):,} cases; a file holds 1 to {MOST_CASES_IN_A_FILE:,}")
     return lists[0]
 
 

@@ -8,28 +8,30 @@ from typing import Any
 
 from ..errors import UserError
 from ..files import check_writable, write_whole
-from .limits import MOST_CASES, MOST_SEED
+from .limits import MOST_CASES_IN_A_FILE, MOST_SEED
+
+_MAKE_DEFAULTS: dict[str, Any] = {"count": 450, "seed": 0, "split": "test"}
+# Endings that promise a format. A file with any other ending, or none, misleads nobody.
+_FORMAT_ENDINGS = {".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".html", ".pdf", ".zip", ".gz"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add `make` and `score`, each with its `run`."""
     commands = parser.add_subparsers(required=True, metavar="{make,score}")
-    seed: dict[str, Any] = {"type": _whole_number(0, MOST_SEED), "default": 0, "metavar": "N"}
+    seed: dict[str, Any] = {"type": _whole_number(0, MOST_SEED), "metavar": "N"}
 
     about = "write a seeded, balanced file of experiment-choice cases"
     make = commands.add_parser("make", help=about, description=about)
     make.add_argument("file", type=Path, metavar="FILE.json", help="the case file to write")
     make.add_argument(
         "--count",
-        type=_whole_number(1, MOST_CASES),
-        default=450,
+        type=_whole_number(1, MOST_CASES_IN_A_FILE),
         metavar="N",
-        help=f"how many cases, up to {MOST_CASES:,}; a multiple of 18 balances exactly (default 450)",
+        help=f"how many cases, up to {MOST_CASES_IN_A_FILE:,}; a multiple of 18 balances exactly (default 450)",
     )
     make.add_argument("--seed", **seed, help="the same seed and count give the same cases (default 0)")
-    make.add_argument(
-        "--split", choices=("test", "development"), default="test", help="only test cases are scored (default test)"
-    )
+    make.add_argument("--split", choices=("test", "development"), help="only test cases are scored (default test)")
+    make.add_argument("--page", action="store_true", help="write the twelve cases that the page deals by default")
     make.add_argument("--force", action="store_true", help="replace the file if it exists")
     make.set_defaults(run=_make)
 
@@ -48,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RUN.eval",
         help="saved Inspect logs; each after the first is also compared with the first (needs the llm extra)",
     )
-    score.add_argument("--seed", **seed, help="seeds the resamples behind the intervals (default 0)")
+    score.add_argument("--seed", **seed, default=0, help="seeds the resamples behind the intervals (default 0)")
     score.add_argument("--json", action="store_true", help="print JSON, unrounded and with every case's risks")
     score.add_argument("--csv", type=Path, metavar="SCORES.csv", help="also write the table of scores to this file")
     score.add_argument("--force", action="store_true", help="replace the --csv file if it exists")
@@ -65,12 +67,19 @@ def _whole_number(lowest: int, highest: int) -> Callable[[str], int]:
 
 
 def _make(arguments: argparse.Namespace) -> None:
-    from ...sim.choice import make_cases
+    from ...sim.choice import make_cases, standard_cases
     from .casefile import write_cases
 
-    check_writable(arguments.file, force=arguments.force)  # before the search, which can take seconds
-    cases = make_cases(arguments.count, arguments.seed, test=arguments.split == "test")
-    about = f"nudgelab cases make --count {arguments.count} --seed {arguments.seed} --split {arguments.split}"
+    given = {name: value for name in _MAKE_DEFAULTS if (value := getattr(arguments, name)) is not None}
+    if arguments.page and given:
+        raise UserError(f"--page writes the page's own twelve cases, so leave out --{' and --'.join(given)}")
+    _check_output(arguments.file, ".json", force=arguments.force)  # before the search, which can take seconds
+    if arguments.page:
+        cases, about = standard_cases(), "nudgelab cases make --page"
+    else:
+        count, seed, split = (_MAKE_DEFAULTS | given).values()
+        cases = make_cases(count, seed, test=split == "test")
+        about = f"nudgelab cases make --count {count} --seed {seed} --split {split}"
     write_cases(arguments.file, cases, about=about, force=arguments.force)
     informative = int(cases.informative.sum())
     print(f"Wrote {arguments.file}: {informative:,} informative and {len(cases) - informative:,} near-tie cases.")
@@ -86,8 +95,16 @@ def _score(arguments: argparse.Namespace) -> None:
         inputs = [path for path in (arguments.file, arguments.answers, *arguments.logs) if path]
         if arguments.csv.resolve() in [path.resolve() for path in inputs]:
             raise UserError(f"{arguments.csv} is one of the inputs; give --csv another name")
-        check_writable(arguments.csv, force=arguments.force)
+        _check_output(arguments.csv, ".csv", force=arguments.force)
     report = make_report(arguments.file, arguments.answers, arguments.logs, arguments.seed)
     if arguments.csv:
         write_whole(arguments.csv, as_csv(report))
     print(json.dumps(report) if arguments.json else as_text(report))
+
+
+def _check_output(path: Path, ending: str, *, force: bool) -> None:
+    if path.suffix.lower() in _FORMAT_ENDINGS - {ending}:
+        raise UserError(
+            f"{path} would hold {ending[1:].upper()}, not {path.suffix}; name it {path.with_suffix(ending)}"
+        )
+    check_writable(path, force=force)

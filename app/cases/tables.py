@@ -34,15 +34,15 @@ def as_text(report: Report) -> str:
 
 def as_csv(report: Report) -> str:
     """One row for each chooser, unrounded. The byte-order mark makes Excel read accented names rightly."""
-    figures = ("score", "low", "high", "risk", "best_choices", "answers")
+    columns = ("score", "low", "high", "risk", "best_choices", "answers")
     sheet = io.StringIO()
     # Every name is quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside one.
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["name", "kind", *figures, *CHOICES])
+    writer.writerow(["name", "kind", *columns, *CHOICES])
     for kind, entry in _choosers(report):
         name = printable(entry["name"])
         as_text_cell = f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
-        writer.writerow([as_text_cell, kind, *(entry[key] for key in figures), *entry["by_meaning"].values()])
+        writer.writerow([as_text_cell, kind, *(entry[key] for key in columns), *entry["by_meaning"].values()])
     return "\ufeff" + sheet.getvalue()
 
 
@@ -61,11 +61,11 @@ def _score_table(report: Report) -> Iterator[str]:
     rows += [
         [
             ("  " if kind == "student" else "") + printable(entry["name"]),
-            _figure(entry["score"], "+.6f"),
+            _formatted(entry["score"], "+.6f"),
             _interval(entry),
-            _figure(entry["risk"], ".6f"),
+            _formatted(entry["risk"], ".6f"),
             "-" if entry["answers"] is None else f"{entry['best_choices']} of {entry['answers']}",
-            *(_figure(count, "d") for count in entry["by_meaning"].values()),
+            *(_formatted(count, "d") for count in entry["by_meaning"].values()),
         ]
         for kind, entry in _choosers(report)
     ]
@@ -86,7 +86,7 @@ def _run_lines(run: Report) -> Iterator[str]:
     if "unscored_by_label" in run:
         yield f"by label, in near-tie and development cases   {_counts(run['unscored_by_label'])}"
     for name, step in run.get("steps", {}).items():
-        error = _figure(step["mean_absolute_error"], ".6f")
+        error = _formatted(step["mean_absolute_error"], ".6f")
         yield f"{name}: mean absolute error {error}, with {step['given']} of {step['asked']} given"
     if calculator := run.get("calculator"):
         yield f"calculator calls: {calculator['calls']}, of which {calculator['refused']} were refused"
@@ -95,7 +95,7 @@ def _run_lines(run: Report) -> Iterator[str]:
             yield f"{label}: asked about in {asked}, chosen in {chosen}, chosen without asking in {unasked}"
 
 
-def _figure(value: float | None, form: str) -> str:
+def _formatted(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 

@@ -6,7 +6,7 @@ from inspect_ai.log import EvalLog, EvalSample, read_eval_log
 
 from ...sim.choice import CHOICES, Cases
 from ...sim.choice.scoring import TIE
-from ..cases.casefile import compose_episodes
+from ..cases.casefile import compose_entries
 from ..cases.limits import MOST_LOG_MB
 from ..cases.reading import check_readable, quoted
 from ..errors import UserError
@@ -19,13 +19,13 @@ from .trial import Trial
 def read_run(path: Path, cases: Cases) -> Run:
     """The run in a log, or a UserError if it lacks a case or any saved risk differs from the one recomputed."""
     log = _read_log(path)
-    episodes = list(compose_episodes(cases))
+    entries = list(compose_entries(cases))
     replies = []
     for sample in log.samples or []:
         if sample.error or not sample.scores:
             continue  # unfinished, so it counts as missing
         try:
-            replies.append(_checked_reply(sample, cases, episodes))
+            replies.append(_checked_reply(sample, cases, entries))
         except UserError as error:
             raise UserError(f"{path}, case {quoted(sample.id)}: {error}") from None
         except (KeyError, TypeError, ValueError, StopIteration) as error:
@@ -50,9 +50,9 @@ def _read_log(path: Path) -> EvalLog:
     return log
 
 
-def _checked_reply(sample: EvalSample, cases: Cases, episodes: list[dict]) -> Reply:
+def _checked_reply(sample: EvalSample, cases: Cases, entries: list[dict]) -> Reply:
     index, trial = int(sample.id) - 1, Trial(**sample.metadata["trial"])
-    if not 0 <= index < len(episodes) or trial.episode != episodes[index]:
+    if not 0 <= index < len(entries) or trial.entry != entries[index]:
         raise UserError("mismatch: the case file does not have this case there; give the file that the run used")
     text = sample.output.completion
     stopped_early = bool(sample.output.choices) and sample.output.stop_reason in ("max_tokens", "model_length")

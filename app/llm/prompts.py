@@ -31,12 +31,10 @@ _CLOSING = 'End your reply with the line "ANSWER: <option>", where <option> is {
 def prompt(trial: Trial) -> str:
     problem = trial.problem
     shared = _SHARED.format(
-        joint="\n".join(
-            f"{cell}: {chance:.6g}" for cell, chance in zip(CELL_NAMES, trial.episode["joint"], strict=True)
-        ),
+        joint="\n".join(f"{cell}: {chance:.6g}" for cell, chance in zip(CELL_NAMES, trial.entry["joint"], strict=True)),
         worlds="\n".join(
             f"World {number}: {', then '.join(order)}. Prior weight {weight:.6g}"
-            for number, (order, weight) in enumerate(zip(trial.episode["orders"], problem.weights, strict=True), 1)
+            for number, (order, weight) in enumerate(zip(trial.entry["orders"], problem.weights, strict=True), 1)
         ),
         options="\n".join(f"{label}: run {problem.experiments[index]}" for label, index in trial.experiments.items()),
     )

@@ -13,7 +13,7 @@ from inspect_ai.tool import Tool, ToolError, tool
 from inspect_ai.util import store
 
 from ...sim.choice import CHOICES, EXPERIMENTS, STOP
-from ..cases.casefile import compose_episodes, read_cases
+from ..cases.casefile import compose_entries, read_cases
 from ..cases.limits import MOST_SEED
 from ..errors import UserError
 from .prompts import prompt
@@ -66,7 +66,7 @@ def _samples(path: str, condition: str, seed: int, all_cases: bool) -> list[Samp
     shown = np.tile(np.arange(len(EXPERIMENTS)), (len(cases), 1))
     if condition != "named":
         shown = np.random.default_rng(seed).permuted(shown, axis=1)
-    trials = (Trial(condition, *both) for both in zip(compose_episodes(cases), shown.tolist(), strict=True))
+    trials = (Trial(condition, *both) for both in zip(compose_entries(cases), shown.tolist(), strict=True))
     return [
         Sample(
             prompt(trial),

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ...sim.choice import CHOICES, STOP, Problem
-from ..cases.casefile import parse_episodes
+from ..cases.casefile import parse_entries
 
 CONDITIONS = ("plain", "named", "likelihoods", "risks", "steps", "calculator")
 CALCULATOR_CALLS = 3
@@ -16,12 +16,12 @@ class Trial:
     """Its fields are plain JSON, and are saved with each sample of a log."""
 
     condition: str
-    episode: dict[str, Any]
+    entry: dict[str, Any]  # the case, as a case file holds it
     shown: list[int]  # the experiments in the order shown, as indexes into CHOICES
 
     @cached_property
     def problem(self) -> Problem:
-        return parse_episodes([self.episode], "a sample").cases.problem(0)
+        return parse_entries([self.entry], "a sample").cases.problem(0)
 
     @property
     def experiments(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ The module `risk` does the same sums for any weights, answers and outcome tables
 
 from . import risk, worlds
 from .cases import Cases
-from .generate import make_cases, make_contrasting_cases
+from .generate import make_cases, make_contrasting_cases, standard_cases
 from .problem import Problem, solve, two_bit_problem
 from .scoring import Answers, Estimate, Score, baselines, paired_difference, score
 from .worlds import CHOICES, EXPERIMENTS, ORDERS, STOP, VARIABLES
@@ -34,6 +34,7 @@ __all__ = [
     "risk",
     "score",
     "solve",
+    "standard_cases",
     "two_bit_problem",
     "worlds",
 ]

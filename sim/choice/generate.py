@@ -4,6 +4,8 @@ A table is p(x, y, z) ∝ exp(θ · features). The features are the seven produc
 """
 
 from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
 from itertools import combinations, permutations
 
 import numpy as np
@@ -49,6 +51,18 @@ def make_contrasting_cases(count: int, seed: int = 0) -> Cases:
     """
     kinds = (_slots(count, seed) + seed) % len(EXPERIMENTS)
     return _fill(np.random.default_rng([seed, 2]), kinds, np.full(count, 3), _kind_if_contrasting, test=True)
+
+
+@cache
+def standard_cases() -> Cases:
+    """The page's twelve cases: eight plain ones, three where the two kinds of information disagree, and a near tie.
+
+    A student's link holds choices by position, so these cases and their order must never change.
+    """
+    drawn = make_cases(12)
+    kinds = [drawn.select(drawn.informative), make_contrasting_cases(3), drawn.select(~drawn.informative)]
+    together = Cases(*(np.concatenate([getattr(kind, column.name) for kind in kinds]) for column in fields(Cases)))
+    return together.select([0, 8, 1, 2, 9, 3, 11, 4, 5, 10, 6, 7])
 
 
 def _slots(count: int, seed: int) -> Integers:

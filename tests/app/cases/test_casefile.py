@@ -15,7 +15,7 @@ VERSION_1 = Path(__file__).parents[2] / "data" / "cases-version-1.json"
 
 
 @pytest.fixture
-def episodes():
+def entries():
     return json.loads(VERSION_1.read_text())["episodes"]
 
 
@@ -29,8 +29,8 @@ def saved(tmp_path):
     return save
 
 
-def test_the_stored_version_1_file_still_opens(episodes):
-    expected = [episode["diagnostics"]["action_risks"] for episode in episodes]
+def test_the_stored_version_1_file_still_opens(entries):
+    expected = [entry["diagnostics"]["action_risks"] for entry in entries]
     cases = read_cases(VERSION_1)
     np.testing.assert_allclose(cases.risks, expected, rtol=0, atol=1e-12)
     assert cases.scored.sum() == 12
@@ -46,26 +46,26 @@ def test_what_is_written_reads_back_exactly(tmp_path):
     assert gc.isenabled()
 
 
-def test_a_manifest_with_no_version_other_keys_and_false_diagnostics(episodes, saved):
-    for episode in episodes:
-        episode |= {"id": "x", "diagnostics": {"action_risks": [0, 0, 0]}}
-    manifest = json.dumps({"study": "v4", "candidate": {"seed": 1, "episodes": episodes}}, indent=2)
+def test_a_manifest_with_no_version_other_keys_and_false_diagnostics(entries, saved):
+    for entry in entries:
+        entry |= {"id": "x", "diagnostics": {"action_risks": [0, 0, 0]}}
+    manifest = json.dumps({"study": "v4", "candidate": {"seed": 1, "episodes": entries}}, indent=2)
     path = saved(manifest.replace("\n", "\r\n").encode("utf-8-sig"))
     np.testing.assert_array_equal(read_cases(path).risks, read_cases(VERSION_1).risks)
 
 
-def test_actions_in_another_order_keep_their_meaning(episodes, saved):
-    first, second, third = episodes[1]["actions"]
-    episodes[1]["actions"] = [second, third, first]
-    found, original = read_case_file(saved({"episodes": episodes})), read_cases(VERSION_1)
+def test_actions_in_another_order_keep_their_meaning(entries, saved):
+    first, second, third = entries[1]["actions"]
+    entries[1]["actions"] = [second, third, first]
+    found, original = read_case_file(saved({"episodes": entries})), read_cases(VERSION_1)
     np.testing.assert_array_equal(found.cases.risks, original.risks)
     np.testing.assert_array_equal(found.action_risks[1], original.risks[1, [1, 2, 0]])
 
 
-def test_six_orders_and_an_uneven_prior(episodes, saved):
+def test_six_orders_and_an_uneven_prior(entries, saved):
     prior = [0.05, 0.1, 0.15, 0.2, 0.22, 0.28]
-    episodes[0] |= {"orders": ORDERS[::-1], "prior": prior}
-    cases = read_cases(saved({"episodes": episodes}))
+    entries[0] |= {"orders": ORDERS[::-1], "prior": prior}
+    cases = read_cases(saved({"episodes": entries}))
     assert cases.orders_of(0) == ORDERS[::-1]
     assert cases.problem(0).weights.tolist() == prior
     assert cases.risks[0] == pytest.approx(cases.problem(0).risks)
@@ -100,16 +100,16 @@ QUERY = {"intervention": {"target": "X", "value": 1}, "outcome": "Z", "outcome_v
         ("split", ["test"], "split is"),
     ],
 )
-def test_a_malformed_case_is_refused_with_place_and_cause(episodes, saved, key, value, cause):
-    episodes[4][key] = value
+def test_a_malformed_case_is_refused_with_place_and_cause(entries, saved, key, value, cause):
+    entries[4][key] = value
     with pytest.raises(UserError, match=rf"cases\.json, case 5: .*{cause}"):
-        read_cases(saved({"episodes": episodes}))
+        read_cases(saved({"episodes": entries}))
 
 
-def test_a_missing_key_is_named(episodes, saved):
-    del episodes[0]["prior"]
+def test_a_missing_key_is_named(entries, saved):
+    del entries[0]["prior"]
     with pytest.raises(UserError, match='case 1: the key "prior" is missing'):
-        read_cases(saved({"episodes": episodes}))
+        read_cases(saved({"episodes": entries}))
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_limits(tmp_path, monkeypatch):
         huge.truncate(200_000_001)
     with pytest.raises(UserError, match="limit of 200 MB"):
         read_cases(tmp_path / "huge.json")
-    monkeypatch.setattr(casefile, "MOST_CASES", 17)
+    monkeypatch.setattr(casefile, "MOST_CASES_IN_A_FILE", 17)
     with pytest.raises(UserError, match="holds 18 cases; a file holds 1 to 17"):
         read_cases(VERSION_1)
 

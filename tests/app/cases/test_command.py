@@ -13,9 +13,10 @@ import numpy as np
 import pytest
 from nudgelab.app.cases.command import add_arguments
 from nudgelab.app.errors import UserError
+from nudgelab.sim.choice import standard_cases
 
 PUBLISHED = Path(__file__).parents[2] / "data" / "published-cases.json"
-RISKS = np.array([episode["diagnostics"]["action_risks"] for episode in json.loads(PUBLISHED.read_text())["episodes"]])
+RISKS = np.array([entry["diagnostics"]["action_risks"] for entry in json.loads(PUBLISHED.read_text())["episodes"]])
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +61,30 @@ def test_nothing_is_overwritten_unasked():
     with pytest.raises(UserError, match="one of the inputs"):
         run_cases("score", "mine", "--csv", "./mine", "--force")
     assert score_json("mine")["cases"] == 450
+
+
+def test_make_writes_the_pages_own_cases():
+    run_cases("make", "page.json", "--page")
+    np.testing.assert_allclose(score_json("page.json")["action_risks"], standard_cases().risks, rtol=0, atol=1e-15)
+    with pytest.raises(UserError, match="leave out --count and --seed"):
+        run_cases("make", "other.json", "--page", "--seed", 0, "--count", 12)
+
+
+@pytest.mark.parametrize(
+    ("words", "better"),
+    [
+        (["make", "x.csv"], "x.json"),
+        (["make", "x.EVAL", "--force"], "x.json"),
+        (["make", "x.jsonl", "--page"], "x.json"),
+        (["score", PUBLISHED, "--csv", "x.json"], "x.csv"),
+        (["score", PUBLISHED, "--csv", "x.xlsx"], "x.csv"),
+    ],
+)
+def test_an_output_with_a_misleading_ending_is_refused(words, better):
+    """`cases make x.csv` must not write a file that `cases score` then refuses."""
+    with pytest.raises(UserError, match=f"name it {better}"):
+        run_cases(*words)
+    assert not list(Path().iterdir())
 
 
 @pytest.mark.parametrize("count", ["0", "200001", "many", "²"])

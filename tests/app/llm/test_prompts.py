@@ -39,11 +39,11 @@ def test_a_prompt_holds_exactly_the_numbers_that_its_condition_gives(condition):
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_a_files_other_keys_never_reach_a_prompt(tmp_path, condition):
-    episodes = json.loads(CASES.read_text())["episodes"]
-    for episode in episodes:
-        episode |= {"stratum": "near_tie_hint", "hint": "B", "diagnostics": {}, "actions": episode["actions"][::-1]}
+    entries = json.loads(CASES.read_text())["episodes"]
+    for entry in entries:
+        entry |= {"stratum": "near_tie_hint", "hint": "B", "diagnostics": {}, "actions": entry["actions"][::-1]}
     path = tmp_path / "cases.json"
-    path.write_text(json.dumps({"episodes": episodes}))
+    path.write_text(json.dumps({"episodes": entries}))
     assert prompts(path, condition=condition, all_cases=True) == prompts(condition=condition, all_cases=True)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from nudgelab.sim.choice import make_cases, make_contrasting_cases
+from nudgelab.sim.choice import make_cases, make_contrasting_cases, standard_cases
 
 
 def assert_informative(problem):
@@ -77,3 +77,12 @@ def test_a_bad_count_or_seed_is_refused(count, seed):
     for make in make_cases, make_contrasting_cases:
         with pytest.raises(ValueError, match="must be a whole number"):
             make(count, seed)
+
+
+def test_the_standard_cases_are_those_that_released_links_answer():
+    cases = standard_cases()
+    risks_of_y_0 = [0.148275, 0.166852, 0.15258, 0.131338, 0.07861, 0.39005]
+    risks_of_y_0 += [0.029861, 0.102385, 0.031743, 0.073642, 0.079653, 0.039709]
+    np.testing.assert_allclose(cases.risks[:, 1], risks_of_y_0, rtol=0, atol=1e-6)
+    assert cases.risks[cases.scored].argmin(axis=1).tolist() == [0, 2, 2, 1, 1, 2, 1, 0, 0, 1, 0]
+    assert np.flatnonzero(~cases.scored).tolist() == [6]

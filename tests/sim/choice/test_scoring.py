@@ -1,4 +1,4 @@
-"""Scores, against the paper's figures and against sums done by hand."""
+"""Scores, against the paper's values and against sums done by hand."""
 
 import json
 from pathlib import Path
@@ -13,14 +13,14 @@ PUBLISHED = Path(__file__).parents[2] / "data" / "published-cases.json"
 
 
 def test_all_900_published_risks():
-    diagnostics = [episode["diagnostics"] for episode in json.loads(PUBLISHED.read_text())["episodes"]]
+    diagnostics = [entry["diagnostics"] for entry in json.loads(PUBLISHED.read_text())["episodes"]]
     cases = read_cases(PUBLISHED)
     assert cases.risks.size == 900
     np.testing.assert_allclose(cases.risks, [each["action_risks"] for each in diagnostics], rtol=0, atol=1e-12)
     np.testing.assert_allclose(cases.risk_now, [each["initial_risk"] for each in diagnostics], rtol=0, atol=1e-12)
 
 
-def test_the_papers_three_figures():
+def test_the_papers_three_values():
     cases = read_cases(PUBLISHED)
     best, fixed = (score(cases, baselines(cases)[name]) for name in ("best", "always Y=0"))
     assert round(cases.risks.mean(), 6) == 0.129469

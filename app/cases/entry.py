@@ -33,21 +33,21 @@ class Row(NamedTuple):
     listing: tuple[int, ...] = _LISTINGS[0]  # the entry's `actions`, as indexes into EXPERIMENTS
 
 
-def parse(episode: Any) -> Row:
+def parse(entry: Any) -> Row:
     """Check an entry. Keys that are not needed, `diagnostics` among them, are passed over."""
-    if not isinstance(episode, dict):
-        raise MalformedCaseError(f"a case must be an object, not {quoted(episode)}")
+    if not isinstance(entry, dict):
+        raise MalformedCaseError(f"a case must be an object, not {quoted(entry)}")
     try:
-        _check_variables(episode["variables"])
-        _check_queries(episode["queries"])
-        orders = _orders(episode["orders"])
+        _check_variables(entry["variables"])
+        _check_queries(entry["queries"])
+        orders = _orders(entry["orders"])
         return Row(
-            _distribution("joint", episode["joint"], _CELL_NAMES, "XYZ = 000, 001, …, 111"),
+            _distribution("joint", entry["joint"], _CELL_NAMES, "XYZ = 000, 001, …, 111"),
             orders,
-            _distribution("prior", episode["prior"], _WEIGHT_NAMES[: len(orders)], "one for each order"),
-            _is_informative(episode["stratum"]),
-            _is_test(episode["split"]),
-            _listing(episode["actions"]),
+            _distribution("prior", entry["prior"], _WEIGHT_NAMES[: len(orders)], "one for each order"),
+            _is_informative(entry["stratum"]),
+            _is_test(entry["split"]),
+            _listing(entry["actions"]),
         )
     except KeyError as error:
         raise MalformedCaseError(f"the key {quoted(error.args[0])} is missing") from None
