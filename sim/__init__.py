@@ -9,40 +9,55 @@
 Choosing among causal worlds is in `nudgelab.sim.choice`.
 """
 
+from .adjustment import ADJUSTMENT_SETS, Adjustments, Estimate, InstrumentEstimate, adjustments
 from .analysis import Analysis, Fit, Sweep, analyse, sweep
 from .bootstrap import Bootstrap, bootstrap
-from .calm import GRID, calm_outcome
+from .calm import GRID, calm_outcome, calm_path
 from .ensemble import Ensemble
-from .episodes import LogSetup
+from .episodes import Observation
 from .log import Log, make_log
-from .regression import MODELS
+from .regression import MODELS, coverage_holds
 from .replay import Replay, average_effect, replay
+from .rolls import Rolls, rolls
+from .setup import VARIABLES, LogSetup
 from .spending import STRATEGIES, Spending, SpendSetup, spend, spend_each
 from .study import Study, study
-from .world import NUDGE_GAIN as TRUE_EFFECT
+from .world import TRUE_EFFECT, World
 
 __all__ = [
+    "ADJUSTMENT_SETS",
     "GRID",
     "MODELS",
     "STRATEGIES",
     "TRUE_EFFECT",
+    "VARIABLES",
+    "Adjustments",
     "Analysis",
     "Bootstrap",
     "Ensemble",
+    "Estimate",
     "Fit",
+    "InstrumentEstimate",
     "Log",
     "LogSetup",
+    "Observation",
     "Replay",
+    "Rolls",
     "SpendSetup",
     "Spending",
     "Study",
     "Sweep",
+    "World",
+    "adjustments",
     "analyse",
     "average_effect",
     "bootstrap",
     "calm_outcome",
+    "calm_path",
+    "coverage_holds",
     "make_log",
     "replay",
+    "rolls",
     "spend",
     "spend_each",
     "study",

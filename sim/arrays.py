@@ -1,12 +1,13 @@
 """Array types, and the few helpers that every module shares."""
 
-import math
 from collections.abc import Callable, Iterator
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .checks import refuse
+from .checks import require_whole as require_whole
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
@@ -27,6 +28,8 @@ def portion(progress: Progress, start: float, end: float) -> Progress:
 
 def chunks(count: int, size: int, progress: Progress = no_progress) -> Iterator[Integers]:
     """Split 0…count−1 into runs whose working arrays stay in the processor's cache."""
+    if not callable(progress):
+        refuse("progress", "a function (settings go by keyword)", progress)
     for start in range(0, count, size):
         progress(start / count)
         yield np.arange(start, min(start + size, count))
@@ -38,17 +41,14 @@ def rms(values: Floats) -> Floats:
 
 
 def or_none(value: Any) -> float | None:
-    """Arrays mark a missing figure with NaN, and readouts with None."""
+    """Arrays mark a missing value with NaN, and readouts with None."""
     return None if np.isnan(value) else float(value)
 
 
-def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-
-
-def require_whole(name: str, value: Any, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+def read_only(values: NDArray[Any]) -> NDArray[Any]:
+    view = values.view()  # The caller's own array stays writable.
+    view.flags.writeable = False
+    return view
 
 
 class Frozen:
@@ -57,6 +57,4 @@ class Frozen:
     def __post_init__(self) -> None:
         for name, value in list(vars(self).items()):
             if isinstance(value, np.ndarray):
-                view = value.view()  # The caller's own array stays writable.
-                view.flags.writeable = False
-                object.__setattr__(self, name, view)
+                object.__setattr__(self, name, read_only(value))

@@ -1,57 +1,45 @@
 """Episodes up to the moment of the nudge: the launch, the hidden wind, the watched steps and the belief."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import world
-from .arrays import Flags, Floats, Frozen, Integers, is_number, require_whole
-from .streams import normal, uniform
+from .arrays import Floats, Frozen, Integers
+from .checks import as_numbers, refuse
+from .setup import LogSetup
+from .streams import normal, stream_at_seed, uniform
+from .world import HORIZON, KICK_SD, SUBSTEPS
 
 LAUNCH_POSITION = 0.5  # m
 FIAT_RANGE = 1.0  # m/s either way, for the nudges of the do exam
 TRAINING, SEE_EXAM, DO_EXAM = 7, 11, 13  # streams of the three sets, at seed 0
-SEED_STRIDE = 100
-COMPENSATION = {"operator": world.WIND_GAIN / world.NUDGE_GAIN, "coin": 0.0}
-"""κ: how hard each nudger pushes against the wind. The operator cancels it exactly."""
 
 
-@dataclass(frozen=True)
-class LogSetup:
-    """How a log is made. The library's log functions take these fields as keywords."""
+@dataclass(frozen=True, eq=False)
+class Observation(Frozen):
+    """What episodes show to a policy, just before the nudge. Each array has shape (episodes,)."""
 
-    who: str = "operator"
-    noise: float = 0.1
-    watched: int = 4
-    episodes: int = 1000
-    walls: bool = True
-    seed: int = 0
+    position: Floats
+    velocity: Floats
+    belief: Floats
+    wind: Floats
+    dice: Floats
 
-    def __post_init__(self) -> None:
-        if self.who not in COMPENSATION:
-            raise ValueError(f"who must be 'operator' or 'coin', not {self.who!r}")
-        if not (is_number(self.noise) and self.noise >= 0):
-            raise ValueError(f"noise must be a number, 0 or more, not {self.noise!r}")
-        if not isinstance(self.walls, bool | np.bool_):
-            raise ValueError(f"walls must be True or False, not {self.walls!r}")
-        require_whole("watched", self.watched, 1)
-        require_whole("episodes", self.episodes, 5)  # One more than the widest model has coefficients.
-        require_whole("seed", self.seed, 0)
 
-    @property
-    def compensation(self) -> float:
-        return COMPENSATION[self.who]
+Policy = Callable[[Observation], ArrayLike]
 
 
 @dataclass(frozen=True, eq=False)
 class Episodes(Frozen):
     """Episodes just before their nudge. The last axis of every array is the episode."""
 
+    setup: LogSetup
     launch_velocity: Floats
     wind: Floats
-    habit: Floats
+    unit_dice: Floats  # e, the standard normal that `noise` scales
     fiat_nudge: Floats
     position: Floats
     velocity: Floats
@@ -63,50 +51,59 @@ class Episodes(Frozen):
     def belief(self) -> Floats:
         return self.beliefs[-1]
 
-    def logged_nudges(self, compensation: float, noises: ArrayLike) -> Floats:
-        """a = −κw + noise·e, with shape (noises, episodes)."""
-        return np.reshape(noises, (-1, 1)) * self.habit - compensation * self.wind
+    @property
+    def dice(self) -> Floats:
+        return self.setup.noise * self.unit_dice
 
-    def outcomes(self, nudges: Floats, walls: bool) -> tuple[Floats, Flags]:
-        return world.outcomes(self.position, self.velocity, self.wind, self.kicks_after, nudges, walls)
+    def logged_nudges(self, noises: ArrayLike, policy: Policy | None = None) -> Floats:
+        """a = −κw + noise·e, with shape (noises, episodes); or one row of what a policy chooses."""
+        if policy is None:
+            return np.reshape(noises, (-1, 1)) * self.unit_dice - self.setup.compensation * self.wind
+        if not callable(policy):
+            refuse("policy", "a function, such as lambda seen: seen.dice - seen.wind", policy)
+        chosen = policy(Observation(self.position, self.velocity, self.belief, self.wind, self.dice))
+        return one_nudge_each("policy's nudges", chosen, len(self.wind))[None]
 
 
-def belief_variance(watched: ArrayLike) -> Floats:
-    """P: the variance of the belief about the wind after so many steps."""
-    return 1 / (1 / world.WIND_SD**2 + np.asarray(watched) * (world.WIND_PER_STEP / world.KICK_SD) ** 2)
+def one_nudge_each(name: str, nudges: ArrayLike, episodes: int) -> Floats:
+    values = as_numbers(name, nudges)
+    if values.shape not in ((), (episodes,)):
+        raise ValueError(f"{name} must be one number, or one for each of {episodes} episodes, not shape {values.shape}")
+    return np.full(episodes, values)
 
 
 def _kicks(streams: Integers, steps: int) -> Floats:
-    return world.KICK_SD * normal(streams, 1 + 4 * np.arange(steps)[:, None])
+    return KICK_SD * normal(streams, 1 + 4 * np.arange(steps)[:, None])
 
 
-def watch(setup: LogSetup, numbers: Integers, of_set: ArrayLike = TRAINING) -> Episodes:
+def make_episodes(setup: LogSetup, numbers: Integers, of_set: ArrayLike = TRAINING) -> Episodes:
     """Launch the episodes with these numbers, and watch them."""
-    stream = np.asarray(of_set, dtype=np.int64) + SEED_STRIDE * setup.seed
+    world, stream = setup.world, stream_at_seed(of_set, setup.seed)
     speed, heading, fiat = uniform(stream, 8 * numbers + np.array([[1], [2], [8]]))
-    gust, habit = normal(stream, 8 * numbers + np.array([[4], [6]]))
-    launch_velocity, wind = (2 + speed) * np.cos(0.6 * (heading - 0.5)), world.WIND_SD * gust
+    unit_wind, unit_dice = normal(stream, 8 * numbers + np.array([[4], [6]]))
+    launch_velocity, wind = (2 + speed) * np.cos(0.6 * (heading - 0.5)), world.wind_sd * unit_wind
 
     kick_streams = 1000003 * stream + numbers
     kicks = _kicks(kick_streams, setup.watched)
     substeps = world.flight(LAUNCH_POSITION, launch_velocity, wind, kicks, setup.walls)
     position, velocities = np.empty(0), [launch_velocity]
-    for ball in islice(substeps, world.SUBSTEPS - 1, None, world.SUBSTEPS):
+    for ball in islice(substeps, SUBSTEPS - 1, None, SUBSTEPS):
         position = ball.position
         velocities.append(ball.velocity.copy())
     seen = np.array(velocities)
 
     # Row by row, since np.cumsum down the rows of a wide array is several times slower.
-    surprise = np.array(list(accumulate(seen[1:] - world.STEP_DECAY * seen[:-1])))
-    gain = belief_variance(np.arange(1, setup.watched + 1)) * world.WIND_PER_STEP / world.KICK_SD**2
+    surprise = np.array(list(accumulate(seen[1:] - world.step_decay * seen[:-1])))
+    gain = world.belief_variance(np.arange(1, setup.watched + 1)) * world.wind_per_step / KICK_SD**2
     return Episodes(
+        setup=setup,
         launch_velocity=launch_velocity,
         wind=wind,
-        habit=habit,
+        unit_dice=unit_dice,
         fiat_nudge=FIAT_RANGE * (2 * fiat - 1),
         position=position,
         velocity=velocities[-1],
         beliefs=gain[:, None] * surprise,
         kicks_before=kicks,
-        kicks_after=_kicks(kick_streams + 500000, world.HORIZON),
+        kicks_after=_kicks(kick_streams + 500000, HORIZON),
     )

@@ -1,36 +1,49 @@
-"""Least squares of the outcome on the nudge, for three models and many noise levels, from running sums.
+"""Least squares and two-stage least squares of the outcome on the nudge, at many noise levels, from running sums.
 
-Every input, and the nudge too, is a combination of five columns. So one 5 × 5 matrix serves all the fits, and a log
+Every control, and the nudge too, is a combination of a few columns. So one set of sums serves all the fits, and a log
 of any length is fitted without being held in memory.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import world
 from .arrays import Floats, Frozen
 from .episodes import Episodes
+from .moments import Moments
+from .setup import VARIABLES, LogSetup
 
-ONE, VELOCITY, BELIEF, WIND, HABIT = range(5)
-INPUTS = {"state": [ONE, VELOCITY], "belief": [ONE, VELOCITY, BELIEF], "wind": [ONE, VELOCITY, WIND]}
-MODELS = tuple(INPUTS)
+COLUMNS = ("constant", *VARIABLES, "nudge")
+"""The last two are summed only where they are needed. `dice` is held at unit size, to serve every noise level."""
+_WIND, _DICE, _NUDGE = map(COLUMNS.index, ("wind", "dice", "nudge"))
+CONTROLS = {"state": ("velocity",), "belief": ("velocity", "belief"), "wind": ("velocity", "wind")}
+MODELS = tuple(CONTROLS)
 POSITIVITY_FLOOR = 1e-8
 """Below this mean square, the nudge never varied apart from a model's other inputs, and it has no slope."""
+COVERAGE_EPISODES = 1000
 
 
-def columns(seen: Episodes) -> Floats:
-    return np.array([np.ones_like(seen.wind), seen.velocity, seen.belief, seen.wind, seen.habit])
+def coverage_holds(episodes: int) -> bool:
+    """Whether a least-squares slope ± 2 robust errors covers an endless log's slope about 95 % of the time."""
+    return episodes >= COVERAGE_EPISODES
+
+
+def columns(seen: Episodes, *more: Floats) -> Floats:
+    return np.array([np.ones_like(seen.wind), seen.velocity, seen.belief, seen.wind, seen.unit_dice, *more])
 
 
 @dataclass(frozen=True, eq=False)
 class Regression(Frozen):
     """One model at each noise level. The last axis of every array is the noise level; NaN marks no fit."""
 
-    inputs: list[int]
+    inputs: list[int]  # the constant and the controls, by place in COLUMNS
     slope: Floats
     standard_error: Floats
+    robust_error: Floats
+    first_stage_share: Floats  # how much of the nudge's variance, beside the controls, the fit makes use of
+    nudge_squares: Floats  # Σa⊥²
     nudge_on_inputs: Floats
     outcome_on_inputs: Floats
 
@@ -44,50 +57,68 @@ class Regression(Frozen):
         return outcome_left - self.slope[:, None] * nudge_left
 
 
-class Moments:
-    """Sums of products over the episodes added so far."""
+class Regressions:
+    """Any fit to the episodes added so far, from the first `width` of COLUMNS."""
 
-    def __init__(self, compensation: float, noises: Floats) -> None:
-        self._nudge = np.zeros((5, len(noises)))
-        self._nudge[WIND], self._nudge[HABIT] = -compensation, noises
-        self._gram = np.zeros((5, 5))
-        self._with_outcome = np.zeros((5, len(noises)))
-        self._outcome_squares = np.zeros(len(noises))
+    def __init__(self, compensation: float, noises: Floats, width: int) -> None:
+        self.moments, self._noises = Moments(width, len(noises)), noises
+        self._nudge, self._dice = np.zeros((2, width, len(noises)))
+        self._dice[_DICE] = noises
+        if width > _NUDGE:
+            self._nudge[_NUDGE] = 1
+        else:
+            self._nudge[_WIND], self._nudge[_DICE] = -compensation, noises
 
-    def add(self, seen: Episodes, moved: Floats) -> None:
-        new = columns(seen)
-        self._gram += new @ new.T
-        self._with_outcome += new @ moved.T
-        self._outcome_squares += np.vecdot(moved, moved)
+    def fit(self, controls: Sequence[str], instrumented: bool = False) -> Regression:
+        """Least squares beside these controls or, if `instrumented`, with the dice as the nudge's instrument."""
+        # Dice that are never rolled are a column of zeros, which controls for nothing.
+        inputs = [0, *(COLUMNS.index(name) for name in controls if name != "dice" or self._noises.any())]
+        moments, gram = self.moments, self.moments.gram
+        freedom = moments.count - len(inputs) - 1
+        square = gram[np.ix_(inputs, inputs)]
+        inverse, freedom = (np.linalg.inv(square), freedom) if freedom > 0 else (0 * square, np.nan)
 
-    def fit(self, model: str) -> Regression:
-        inputs, count = INPUTS[model], self._gram[ONE, ONE]
-        inverse = np.linalg.inv(self._gram[np.ix_(inputs, inputs)])
-        with_nudge, with_outcome = self._gram @ self._nudge, self._with_outcome
-        nudge_on, outcome_on = inverse @ with_nudge[inputs], inverse @ with_outcome[inputs]
+        def less_inputs(combination: Floats) -> tuple[Floats, Floats]:
+            on_inputs, left = inverse @ gram[inputs] @ combination, combination.copy()
+            left[inputs] -= on_inputs
+            return on_inputs, left
 
-        nudge_squares = (self._nudge * with_nudge).sum(0) - (nudge_on * with_nudge[inputs]).sum(0)
-        products = (self._nudge * with_outcome).sum(0) - (nudge_on * with_outcome[inputs]).sum(0)
-        outcome_squares = self._outcome_squares - (outcome_on * with_outcome[inputs]).sum(0)
-        nudge_squares[nudge_squares < POSITIVITY_FLOOR * count] = np.nan
+        nudge_on, nudge = less_inputs(self._nudge)
+        instrument = less_inputs(self._dice)[1] if instrumented else nudge
+        nudge_squares, squares, products = (
+            np.vecdot(one, gram @ other, axis=0)
+            for one, other in ((nudge, nudge), (instrument, instrument), (instrument, nudge))
+        )
+        floor = POSITIVITY_FLOOR * moments.count
+        no_fit = (nudge_squares < floor) | (squares < floor) | np.isnan(freedom)
+        products[no_fit] = nudge_squares[no_fit] = np.nan
+        slope = np.vecdot(instrument, moments.with_outcome, axis=0) / products
 
-        slope = products / nudge_squares
-        variance = (outcome_squares - slope * products) / (count - len(inputs) - 1)
-        return Regression(inputs, slope, np.sqrt(variance / nudge_squares), nudge_on, outcome_on)
+        outcome_on, fitted = inverse @ moments.with_outcome[inputs], slope * nudge
+        fitted[inputs] += outcome_on
+        misses = moments.outcome_squares + np.vecdot(fitted, gram @ fitted - 2 * moments.with_outcome, axis=0)
+        plain, robust = np.maximum(misses * squares, 0), moments.count * moments.weighted_squares(instrument, fitted)
+        plain, robust = np.sqrt(np.array([plain, robust]) / freedom) / np.abs(products)
+        share = products**2 / (squares * nudge_squares)
+        return Regression(inputs, slope, plain, robust, share, nudge_squares, nudge_on, outcome_on)
 
-    def wind_on_state(self) -> tuple[Floats, float]:
+    def wind_on_velocity(self) -> tuple[Floats, float]:
         """The coefficients of the wind on (1, v), and V, its mean squared residual."""
-        inputs = INPUTS["state"]
-        with_wind = self._gram[inputs, WIND]
-        coefficients = np.linalg.solve(self._gram[np.ix_(inputs, inputs)], with_wind)
-        return coefficients, float((self._gram[WIND, WIND] - coefficients @ with_wind) / self._gram[ONE, ONE])
+        gram = self.moments.gram
+        coefficients = np.linalg.solve(gram[:2, :2], gram[:2, _WIND])
+        return coefficients, float((gram[_WIND, _WIND] - coefficients @ gram[:2, _WIND]) / self.moments.count)
 
 
-def closed_form(compensation: float, hidden_variance: float, noise: ArrayLike) -> Floats:
-    """B − C·κ·V/(κ²V + noise²): the slope of an endless log without walls, with V the wind's variance left hidden."""
-    noise = np.asarray(noise, dtype=float)
+def free_share(compensation: float, hidden_variance: float, noise: ArrayLike) -> Floats:
+    """noise²/(noise² + κ²V): the share of the nudge's variance that the wind did not choose. NaN if it has none."""
+    free = np.square(noise, dtype=float)
+    variance = free + compensation**2 * hidden_variance
+    return free / np.where(variance > 0, variance, np.nan)
+
+
+def closed_form(setup: LogSetup, hidden_variance: float, noise: ArrayLike) -> Floats:
+    """B − C·κ·V/(κ²V + noise²): the slope without walls or chance, with V the wind's variance left hidden."""
+    world, compensation = setup.world, setup.compensation
     if compensation == 0:
-        return np.full(noise.shape, world.NUDGE_GAIN)
-    nudge_variance = compensation**2 * hidden_variance + noise**2
-    nudge_variance = np.where(nudge_variance > 0, nudge_variance, np.nan)
-    return world.NUDGE_GAIN - world.WIND_GAIN * compensation * hidden_variance / nudge_variance
+        return np.full(np.shape(noise), world.nudge_gain)
+    return world.nudge_gain - world.wind_gain / compensation * (1 - free_share(compensation, hidden_variance, noise))

@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import world
-from .arrays import Floats, Frozen, Progress, chunks, is_number, no_progress, require_whole
-from .episodes import LAUNCH_POSITION, LogSetup, belief_variance, watch
-from .log import EPISODES_AT_ONCE
+from .arrays import Floats, Frozen, Progress, no_progress
+from .checks import as_numbers, require_whole
+from .episodes import make_episodes
+from .log import training_episodes
+from .outcomes import Outcomes
+from .rolls import roll_out
+from .setup import LogSetup
 
 CAUSES = ("coast", "nudge", "wind", "kicks", "wall")
 
@@ -29,6 +32,9 @@ class Replay(Frozen):
 
     def readouts(self, slope: float | None, twin: int = 1) -> dict[str, float | None]:
         """What the twin's nudge really changed, and what a model with this slope says that it would."""
+        require_whole("twin", twin, -len(self.nudges), len(self.nudges) - 1)
+        if slope is not None:
+            as_numbers("slope", slope)
         change = float(self.nudges[twin] - self.nudges[0])
         return {
             "replay_wind": self.wind,
@@ -45,40 +51,31 @@ class Replay(Frozen):
 def replay(episode: int, twin_nudges: ArrayLike = 1.0, **settings: Any) -> Replay:
     """Replay a training episode (counted from 0) beside its twins. The settings are the fields of LogSetup."""
     setup = LogSetup(**settings)
-    require_whole("episode", episode, 0)
-    if episode >= setup.episodes:
-        raise ValueError(f"episode must be below {setup.episodes}, the length of the log, not {episode}")
-    if not all(map(is_number, np.ravel(twin_nudges))):
-        raise ValueError(f"twin_nudges must be a number or a list of numbers, not {twin_nudges!r}")
-    seen = watch(setup, np.array([episode]))
-    nudges = np.append(seen.logged_nudges(setup.compensation, setup.noise), twin_nudges)
-    before = world.path(LAUNCH_POSITION, seen.launch_velocity, seen.wind, seen.kicks_before, setup.walls)
-    after = world.path(seen.position, seen.velocity + nudges, seen.wind, seen.kicks_after, setup.walls)
-    positions = np.vstack([np.append(LAUNCH_POSITION, before)[:, None].repeat(len(nudges), axis=1), after])
-
-    distances = after[-1] - seen.position
-    free, met_wall = seen.outcomes(nudges[:, None], walls=False)[0], seen.outcomes(nudges[:, None], setup.walls)[1]
-    coast, pushed, blown = world.NUDGE_GAIN * seen.velocity, world.NUDGE_GAIN * nudges, world.WIND_GAIN * seen.wind
-    kicked = free[:, 0] - coast - pushed - blown
-    bounced = np.where(met_wall[:, 0], distances - free[:, 0], 0.0)
+    require_whole("episode", episode, 0, setup.episodes - 1)
+    world, seen = setup.world, make_episodes(setup, np.array([episode], dtype=np.int64))
+    nudges = np.append(seen.logged_nudges(setup.noise), as_numbers("twin_nudges", twin_nudges))
+    rolled, outcomes = roll_out(seen, nudges[:, None]), Outcomes(seen, nudges[:, None])
+    free, distances = outcomes.free_distance[:, 0], rolled.distances[:, 0]
+    coast, pushed, blown = world.nudge_gain * seen.velocity, world.nudge_gain * nudges, world.wind_gain * seen.wind
+    bounced = np.where(outcomes.wall_counts > 0, distances - free, 0.0)
     return Replay(
         wind=float(seen.wind[0]),
         nudges=nudges,
-        times=(np.arange(len(positions)) - len(before)) * world.STEP / world.SUBSTEPS,
-        positions=positions,
+        times=rolled.times,
+        positions=rolled.positions[..., 0],
         distances=distances,
-        split=np.array(np.broadcast_arrays(coast, pushed, blown, kicked, bounced)),
+        split=np.array(np.broadcast_arrays(coast, pushed, blown, free - coast - pushed - blown, bounced)),
         belief_mean=np.append(0.0, seen.beliefs),
-        belief_sd=np.sqrt(belief_variance(np.arange(setup.watched + 1))),
+        belief_sd=np.sqrt(world.belief_variance(np.arange(setup.watched + 1))),
     )
 
 
 def average_effect(progress: Progress = no_progress, **settings: Any) -> float:
     """The mean difference in distance when every training episode is replayed with nudges of +1 and 0 m/s."""
     setup, total = LogSetup(**settings), 0.0
-    for numbers in chunks(setup.episodes, EPISODES_AT_ONCE, progress):
+    for numbers, seen in training_episodes(setup, progress):
         nudges = np.broadcast_to([[1.0], [0.0]], (2, len(numbers)))
-        (nudged, left_alone), _ = watch(setup, numbers).outcomes(nudges, setup.walls)
+        nudged, left_alone = Outcomes(seen, nudges).distance
         total += float((nudged - left_alone).sum())
     return total / setup.episodes
 

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from . import strategies
-from .arrays import Floats, Integers, Progress, is_number, no_progress, portion, require_whole, rms
+from .arrays import Floats, Integers, Progress, no_progress, portion, rms
 from .calm import GRID, LIMIT, TRUTH, WALL_NUDGE, grid_index
+from .checks import MOST_SEED, is_number, refuse, require_list, require_names, require_whole
 from .ensemble import Ensemble, fit_ensembles
 from .strategies import PER_ROUND
-from .streams import uniform
+from .streams import uniform, wrapped
 
 AUTOMATIC = ("random", "disagreement", "gaps")
 STRATEGIES = (*AUTOMATIC, "own", "question")
@@ -31,13 +32,14 @@ class SpendSetup:
     question: float | None = None
 
     def __post_init__(self) -> None:
-        if not (is_number(self.log_range) and 0 < self.log_range < LIMIT):
-            raise ValueError(f"log_range must be above 0 and below {LIMIT:g}, not {self.log_range!r}")
-        require_whole("first_nudges", self.first_nudges, 1)
-        require_whole("rounds", self.rounds, 0)
-        require_whole("seed", self.seed, 0)
-        if np.ndim(self.own) != 1 or not all(is_number(nudge) and abs(nudge) <= LIMIT for nudge in self.own):
-            raise ValueError(f"own must be a list of nudges from -{LIMIT:g} to {LIMIT:g}, not {self.own!r}")
+        if not (is_number(self.log_range, 0, LIMIT) and 0 < self.log_range < LIMIT):
+            refuse("log_range", f"above 0 and below {LIMIT:g}", self.log_range)
+        require_whole("first_nudges", self.first_nudges, 1, 100_000)
+        require_whole("rounds", self.rounds, 0, 10_000)
+        require_whole("seed", self.seed, 0, MOST_SEED)
+        require_list("own", self.own, 1.5)
+        if not all(is_number(nudge, -LIMIT, LIMIT) for nudge in self.own):
+            refuse("own", f"a list of nudges from -{LIMIT:g} to {LIMIT:g}", self.own)
         object.__setattr__(self, "own", tuple(map(float, self.own)))  # The caller may go on to change their list.
         if self.question is not None:
             grid_index(self.question)
@@ -103,10 +105,7 @@ def play(
     setup: SpendSetup, draws: Integers, names: Sequence[str], progress: Progress = no_progress
 ) -> tuple[Ensemble, dict[str, Ensemble]]:
     """The first ensembles and each named strategy's last, stacked over `draws` (the lesson's E)."""
-    if isinstance(names, str):
-        raise ValueError(f"names must be a list of strategies, such as [{names!r}]")
-    if cannot := [name for name in names if name not in setup.strategies]:
-        raise ValueError(f"these settings allow the strategies {', '.join(setup.strategies)}, not {cannot[0]!r}")
+    require_names("names", names, setup.strategies)
     # Between rounds, only the strategies that consult their model need a new one.
     to_fit = [[name for name in names if name in _NEED_A_MODEL]] * (setup.rounds - 1) + [names] * (setup.rounds > 0)
     work = np.cumsum([1, *map(len, to_fit)])
@@ -129,10 +128,11 @@ def spend_each(
     seeds: Sequence[int], names: Sequence[str] | None = None, progress: Progress = no_progress, **settings: Any
 ) -> list[Spending]:
     """`spend` at each of many seeds, trained in one batch."""
+    require_list("seeds", seeds, 0)
     setups = [replace(SpendSetup(**settings), seed=seed) for seed in seeds]
     if not setups:
         return []
-    setup, draws = setups[0], np.array(seeds) + _FIRST_DRAW
+    setup, draws = setups[0], np.array([wrapped(each.seed) for each in setups]) + _FIRST_DRAW
     first, after = play(setup, draws, setup.strategies if names is None else names, progress)
     if names is None and 0 < setup.own_rounds < setup.rounds:
         after |= play(replace(setup, rounds=setup.own_rounds), draws, ["own"])[1]

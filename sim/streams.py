@@ -9,6 +9,17 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Integers
 
 _RESOLUTION = 2.0**-32
+_SEED_STRIDE = 100
+
+
+def wrapped(seed: int) -> int:
+    """Streams are numbered modulo 2³², so this seed gives the same ones, and no product of it overflows."""
+    return int(seed) % 2**32
+
+
+def stream_at_seed(stream: ArrayLike, seed: int) -> Integers:
+    """The stream of a log that takes the place of `stream` at this seed."""
+    return np.asarray(stream, dtype=np.int64) + _SEED_STRIDE * wrapped(seed)
 
 
 def uniform(stream: ArrayLike, draw: ArrayLike) -> Floats:

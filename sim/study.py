@@ -8,8 +8,10 @@ import numpy as np
 
 from .arrays import Progress, no_progress
 from .calm import grid_index
+from .checks import require_names
 from .ensemble import Ensemble
 from .spending import SpendSetup, play
+from .streams import wrapped
 
 STUDY_SEEDS = 20
 STUDY_ROUNDS = 2
@@ -25,6 +27,7 @@ class Study:
 
     def wins(self, name: str, over: str) -> int:
         """On how many seeds one strategy's worst error is below another's."""
+        require_names("the two strategies", (name, over), tuple(self.after))
         return int((self.after[name].worst < self.after[over].worst).sum())
 
     def readouts(self) -> dict[str, float]:
@@ -49,5 +52,5 @@ def study(names: Sequence[str] | None = None, progress: Progress = no_progress, 
     if "rounds" in settings:
         raise ValueError(f"rounds cannot be set: the study always plays {STUDY_ROUNDS}")
     setup = SpendSetup(rounds=STUDY_ROUNDS, **settings)
-    draws = STUDY_SEEDS * setup.seed + np.arange(1, STUDY_SEEDS + 1)
+    draws = STUDY_SEEDS * wrapped(setup.seed) + np.arange(1, STUDY_SEEDS + 1)
     return Study(setup, *play(setup, draws, setup.strategies if names is None else names, progress))

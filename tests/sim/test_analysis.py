@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from nudgelab import sim
-from nudgelab.sim import world
-from nudgelab.sim.episodes import DO_EXAM, SEE_EXAM, watch
+from nudgelab.sim.episodes import DO_EXAM, SEE_EXAM, make_episodes
 from nudgelab.sim.log import EPISODES_AT_ONCE
+from nudgelab.sim.world import LESSON_WORLD
 from numpy.testing import assert_allclose
 from pytest import approx
 
@@ -23,7 +23,7 @@ def design(source, model, *more):
 
 
 def stepped(seen, nudges, wind, walls):
-    end = world.landing(seen.position, seen.velocity + nudges, wind, seen.kicks_after, walls)
+    end = LESSON_WORLD.landing(seen.position, seen.velocity + nudges, wind, seen.kicks_after, walls)
     return end.position - seen.position, end.met_wall
 
 
@@ -33,9 +33,10 @@ def test_fits_and_exams_match_statsmodels(settings, model):
     log, fit = sim.make_log(**settings), sim.analyse(**settings).fits[model]
     ols, setup = sm.OLS(log.distance, design(log, model, log.nudge)).fit(), log.setup
     assert (fit.slope, fit.standard_error) == approx((ols.params[-1], ols.bse[-1]), abs=1e-8)
+    assert fit.robust_error == approx(ols.HC1_se[-1], rel=1e-7)
 
-    see, do = (watch(setup, np.arange(400), exam) for exam in (SEE_EXAM, DO_EXAM))
-    logged = setup.noise * see.habit - setup.compensation * see.wind
+    see, do = (make_episodes(setup, np.arange(400), exam) for exam in (SEE_EXAM, DO_EXAM))
+    logged = setup.noise * see.unit_dice - setup.compensation * see.wind
     for seen, nudges, error in (see, logged, fit.see_error), (do, do.fiat_nudge, fit.do_error):
         misses = stepped(seen, nudges, seen.wind, setup.walls)[0] - ols.predict(design(seen, model, nudges))
         assert error == approx(np.sqrt(np.mean(misses**2)), abs=1e-8)
@@ -44,7 +45,7 @@ def test_fits_and_exams_match_statsmodels(settings, model):
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_residuals_cost_and_wall_share_match_a_direct_computation(settings):
     log = sim.make_log(**settings)
-    sweep, seen = sim.sweep([log.setup.noise], **settings), watch(log.setup, np.arange(log.setup.episodes))
+    sweep, seen = sim.sweep([log.setup.noise], **settings), make_episodes(log.setup, np.arange(log.setup.episodes))
     nudge, outcome, wind = (sm.OLS(y, design(log, "state")).fit().resid for y in (log.nudge, log.distance, log.wind))
     kept = [sweep.nudge_left[0], sweep.outcome_left[0], sweep.wind_left]
     assert_allclose(kept, [nudge[:1000], outcome[:1000], wind[:1000]], atol=1e-9)
@@ -64,7 +65,9 @@ def test_a_sweep_is_the_analysis_at_each_noise():
     sweep = sim.sweep(watched=7, seed=4)
     assert len(sweep) == 31
     for level in 0, 1, 14, 30:
-        assert sweep[level].readouts() == approx(sim.analyse(noise=level / 20, watched=7, seed=4).readouts(), abs=1e-9)
+        swept, alone = sweep[level].readouts(), sim.analyse(noise=level / 20, watched=7, seed=4).readouts()
+        assert swept == approx({name: alone[name] for name in swept}, abs=1e-9)
+        assert len(alone) == len(swept) + 4
 
 
 @pytest.mark.parametrize("who", ["operator", "coin"])

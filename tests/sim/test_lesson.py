@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from nudgelab import sim
-from nudgelab.sim import calm, network, streams, world
-from nudgelab.sim.episodes import watch
+from nudgelab.sim import calm, network, streams
+from nudgelab.sim.episodes import make_episodes
+from nudgelab.sim.outcomes import Outcomes
+from nudgelab.sim.world import LESSON_WORLD
 from pytest import approx
 
 LESSON = json.loads((Path(__file__).parents[1] / "data/lesson-readouts.json").read_text())
@@ -39,14 +41,21 @@ def test_ensemble_rows(row):
 
 def test_first_draws_and_gains():
     assert streams.uniform(7, np.arange(1, 5)).tolist() == STEPS["stream_7_first_uniforms"]
-    gains = {"B": sim.TRUE_EFFECT, "C": world.WIND_GAIN, "kappa": sim.LogSetup().compensation, "c": world.WIND_PER_STEP}
+    gains = {
+        "B": sim.TRUE_EFFECT,
+        "C": LESSON_WORLD.wind_gain,
+        "kappa": sim.LogSetup().compensation,
+        "c": LESSON_WORLD.wind_per_step,
+    }
     assert gains == approx(STEPS["gains"], abs=1e-12)
 
 
 def test_first_episode():
-    seen = watch(sim.LogSetup(), np.array([0]))
-    moved, _ = seen.outcomes(np.array([[0.0], [4.0]]), walls=True)
-    values = {name: getattr(seen, name) for name in ("launch_velocity", "wind", "habit", "fiat_nudge")}
+    seen = make_episodes(sim.LogSetup(), np.array([0]))
+    moved = Outcomes(seen, np.array([[0.0], [4.0]])).distance
+    values = {name: getattr(seen, name) for name in ("launch_velocity", "wind", "fiat_nudge")} | {
+        "habit": seen.unit_dice
+    }
     values |= {"x_after_4_steps": seen.position, "v_after_4_steps": seen.velocity, "belief_after_4_steps": seen.belief}
     values |= {"moved_with_nudge_0": moved[0], "moved_with_nudge_4": moved[1]}
     assert {name: value.item() for name, value in values.items()} == approx(STEPS["first_episode_of_log_7"], abs=1e-12)

@@ -1,8 +1,12 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from nudgelab.sim import world
+from nudgelab.sim import LogSetup
+from nudgelab.sim.episodes import make_episodes
+from nudgelab.sim.outcomes import Outcomes
+from nudgelab.sim.world import LESSON_WORLD
 from numpy.testing import assert_allclose, assert_array_equal
 
 
@@ -30,30 +34,31 @@ def one_ball(x, v, wind, kicks, walls):
 def test_flight_matches_a_scalar_simulator(walls):
     position, velocity, wind, kicks = balls(0, 200)
     expected = [one_ball(*ball, walls) for ball in zip(position, velocity, wind, kicks.T, strict=True)]
-    assert_allclose(np.transpose(world.landing(position, velocity, wind, kicks, walls)), expected, atol=1e-12)
+    assert_allclose(np.transpose(LESSON_WORLD.landing(position, velocity, wind, kicks, walls)), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_ball_stays_inside_the_walls(seed):
     position, velocity, wind, kicks = balls(seed, 2000)
-    path = world.path(position, 5 * velocity, wind, kicks, walls=True)
+    path = LESSON_WORLD.path(position, 5 * velocity, wind, kicks, walls=True)
     assert 0.1 <= path.min() < 0.101
     assert 7.899 < path.max() <= 7.9
 
 
 def test_without_walls_the_outcome_is_linear():
     position, velocity, wind, kicks = balls(1, 500)
-    moved = world.landing(position, velocity, wind, kicks, walls=False).position - position
+    moved = LESSON_WORLD.landing(position, velocity, wind, kicks, walls=False).position - position
     kicked = (1 - np.exp(-0.35 * 0.1 * np.arange(19, -1, -1))) / 0.35 @ kicks
-    assert_allclose(moved, (1 - math.exp(-0.7)) / 0.35 * velocity + world.WIND_GAIN * wind + kicked, atol=1e-12)
+    assert_allclose(moved, (1 - math.exp(-0.7)) / 0.35 * velocity + LESSON_WORLD.wind_gain * wind + kicked, atol=1e-12)
 
 
 def assert_screening_matches_stepping(position, velocity, wind, kicks, nudges, walls):
-    moved, met_wall = world.outcomes(position, velocity, wind, kicks, nudges, walls)
-    ends = [world.landing(position, velocity + row, wind, kicks, walls) for row in nudges]
-    assert_allclose(moved, [end.position - position for end in ends], atol=1e-11)
-    assert_array_equal(met_wall, [end.met_wall for end in ends])
-    return met_wall.mean()
+    seen = make_episodes(LogSetup(walls=walls), np.arange(len(wind)))
+    outcomes = Outcomes(replace(seen, position=position, velocity=velocity, wind=wind, kicks_after=kicks), nudges)
+    ends = [LESSON_WORLD.landing(position, velocity + row, wind, kicks, walls) for row in nudges]
+    assert_allclose(outcomes.distance, [end.position - position for end in ends], atol=1e-11)
+    assert_array_equal(outcomes.wall_counts, [end.met_wall.sum() for end in ends])
+    return outcomes.wall_counts.mean() / len(wind)
 
 
 @pytest.mark.parametrize("walls", [True, False])
@@ -66,6 +71,6 @@ def test_screening_for_walls_matches_stepping_every_ball(walls):
 def test_screening_catches_balls_that_graze_a_wall_between_steps(wall, side):
     random, count = np.random.default_rng(4), 5000
     velocity, wind, kicks = side * random.uniform(0, 1.5, count), np.full(count, -2.0 * side), np.zeros((20, count))
-    reach = (side * world.path(0.0, velocity, wind, kicks, walls=False)).max(axis=0).clip(0)
+    reach = (side * LESSON_WORLD.path(0.0, velocity, wind, kicks, walls=False)).max(axis=0).clip(0)
     position = (wall - side * (reach + random.uniform(-0.002, 0.002, count))).clip(0.1, 7.9)
     assert 0.3 < assert_screening_matches_stepping(position, velocity, wind, kicks, np.zeros((1, count)), True) < 0.7
