@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .cards import EnsembleCard, ExperimentsCard, LogCard, ReplayCard
-    from .settings import PageSettings
+    from .page.schema import PageSettings
 
 __all__ = ["EnsembleCard", "ExperimentsCard", "LogCard", "PageSettings", "ReplayCard"]
 
@@ -14,4 +14,4 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that commands which need no Panel do not wait for it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".settings" if name == "PageSettings" else ".cards", __name__), name)
+    return getattr(import_module(".page.schema" if name == "PageSettings" else ".cards", __name__), name)

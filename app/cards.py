@@ -7,14 +7,15 @@ from typing import Any, ClassVar
 import param
 from panel.viewable import Viewer
 
-from .channel import Channel
-from .edition import Edition
-from .frames.deck import read_deck
-from .settings import PageSettings
-from .templates import script, styles
-from .values import SPECS, with_implied_rounds
+from .page.config import PageConfig, plot_block
+from .page.schema import PageSettings, opened
+from .render.assets import script, styles
+from .server.channel import Channel
+from .server.scheduler import SCHEDULER
+from .settings.text import as_text
+from .views.experiments.deck import read_deck
 
-_STANDARD = Edition(page=False)
+_STANDARD = PageConfig(host="card")
 
 
 class CardChannel(Channel):
@@ -22,7 +23,7 @@ class CardChannel(Channel):
 
     start = param.String(doc="JSON of all that the view starts from")
 
-    _esm = script("card.js")
+    _esm = script("page/card.js") + "\nexport default { render: entry.render };"
 
 
 class Card(Viewer):
@@ -35,19 +36,20 @@ class Card(Viewer):
 
     def __init__(self, settings: PageSettings | None = None, **values: Any) -> None:
         super().__init__()
-        self.settings = settings or PageSettings()
-        self.settings.param.update(with_implied_rounds(values))
-        self._edition = _STANDARD
+        self.settings = settings or PageSettings(**values)
+        if settings:
+            settings.param.update(values)
+        self._config = _STANDARD
 
     def __panel__(self) -> CardChannel:
-        edition, values = self._edition, {name: getattr(self.settings, name) for name in SPECS} | {"view": self.view}
+        config, values = self._config, opened(self.settings.as_dict() | {"view": self.view})
         start = {
-            "markup": f"<style>{styles()}</style>{edition.markup}",
-            "config": edition.config,
-            "blocks": edition.first_blocks(values),
-            "values": values,
+            "markup": f"<style>{styles()}</style>{config.markup.root}",
+            "config": config.for_browser,
+            "blocks": SCHEDULER.ready(config.first_requests(values)) | {"plots": plot_block()},
+            "settings": {name: as_text(value) for name, value in values.items()},
         }
-        return CardChannel(edition, self.settings, start=json.dumps(start), sizing_mode="stretch_width")
+        return CardChannel(config, self.settings, start=json.dumps(start), sizing_mode="stretch_width")
 
 
 class LogCard(Card):
@@ -78,4 +80,4 @@ class ExperimentsCard(Card):
     ) -> None:
         super().__init__(settings, **values)
         if cases is not None:
-            self._edition = Edition(page=False, cases=read_deck(cases))
+            self._config = PageConfig(cases=read_deck(cases), host="card")

@@ -1,31 +1,25 @@
 """Writing a file so that nothing is lost."""
 
+import stat
 import uuid
-from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import UserError
 
-_OPENING_BYTES = 256
 
-
-def check_writable(path: Path, *, force: bool, signatures: Iterable[str] = ()) -> None:
-    """Refuse to replace a file unless forced, or unless it opens with one of the signatures of our own output."""
+def check_writable(path: Path, *, force: bool) -> None:
+    """One rule for every output file: without `force`, nothing is replaced."""
     try:
-        if path.is_dir():
-            raise UserError(f"{path} is a folder; name a file")
+        mode = path.stat().st_mode
+    except FileNotFoundError:
         if not path.parent.is_dir():
-            raise UserError(f"cannot write {path}: there is no folder {path.parent}")
-        if not path.exists():
-            return
-        if not path.is_file():
-            raise UserError(f"{path} is not an ordinary file")
-        with path.open("rb") as existing:
-            opening = existing.read(_OPENING_BYTES)
+            raise UserError(f"cannot write {path}: there is no folder {path.parent}") from None
+        return
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from error
-    is_ours = any(not opening or opening.startswith(signature.encode()) for signature in signatures)
-    if not (force or is_ours):
+    if not stat.S_ISREG(mode):
+        raise UserError(f"{path} is {'a folder' if stat.S_ISDIR(mode) else 'not an ordinary file'}; name a file")
+    if not force:
         raise UserError(f"{path} exists already; add --force to replace it")
 
 

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from nudgelab.app.values import SPECS, as_text
+from nudgelab.app.page.schema import SPECS
+from nudgelab.app.settings.text import as_text
 from support.servers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -20,8 +20,10 @@ import numpy as np
 import psutil
 from nudgelab.app import frames
 from nudgelab.app.parts import LESSON_PARTS, Order
-from nudgelab.app.server import allow_many_sockets
-from nudgelab.app.values import DEFAULTS, SPECS, every_value
+from nudgelab.app.server.serve import allow_many_sockets
+from nudgelab.app.page.schema import DEFAULTS
+from nudgelab.app.page.schema import SPECS
+from nudgelab.app.settings.text import every_value
 from nudgelab.app.workshop import CACHE_BYTES
 from nudgelab.sim.arrays import no_progress
 from support.servers import nudgelab_server

@@ -26,7 +26,10 @@ async function endOfFrameWhen(ready, canvases) {
     await new Promise(requestAnimationFrame);
     const wasReady = ready() && !busy();
     const { port1, port2 } = new MessageChannel();
-    await new Promise((resolve) => ((port1.onmessage = resolve), port2.postMessage(0)));
+    await new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(0);
+    });
     if (wasReady && painted.size >= canvases) return performance.now();
   }
   throw new Error("The page never finished painting.");

@@ -12,7 +12,7 @@ REPEATS = 3
 LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-command = [sys.executable, "-c", "from nudgelab.app.cli import main; main()", *sys.argv[1:]]
+command = [sys.executable, "-c", "from nudgelab.app.cli.main import main; main()", *sys.argv[1:]]
 run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
 if run.returncode:
     sys.exit(run.stderr)

@@ -116,6 +116,6 @@ def test_themes_reach_the_plots(open_page, either):
     widget = open_page(either)
     light = widget.drawn("log", "lines")
     widget.control("combobox", "Theme").select_option("dark")
-    assert not set(widget.drawn("log", "lines")["ink"]) & set(light["ink"])
+    assert not set(widget.drawn("log", "lines")["colour"]) & set(light["colour"])
     widget.control("combobox", "Theme").select_option("projector")
     assert min(widget.drawn("log", "lines")["width"]) > 1.5 * min(light["width"])

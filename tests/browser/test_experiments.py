@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from nudgelab.app.frames.deck import standard_deck
+from nudgelab.sim.choice import standard_cases
 from playwright.sync_api import expect
 from support.servers import ROOT, nudgelab, nudgelab_server
 from support.widget import number
@@ -31,7 +31,7 @@ def test_it_opens_with_the_two_bits(open_page, either):
 
 
 def test_the_running_score_follows_the_choices_and_the_link(open_page, either):
-    widget, deck = open_page(f"{either}?view=experiments"), standard_deck()
+    widget, deck = open_page(f"{either}?view=experiments"), standard_cases()
     for name in ("Set X to 0", "Set Y to 1", "Stop"):
         widget.press("Next case").press(name)
     widget.press("Set Y to 0")  # A choice stands once it is made.

@@ -12,7 +12,7 @@ def test_revealing_the_wind(open_page, either):
     plain = len(widget.drawn("log", "lines")["x"])
     widget.press("Reveal the wind", "checkbox")
     cloud, lines = widget.drawn("log", "cloud"), widget.drawn("log", "lines")
-    assert len(cloud["x"]) == 1000 and len(set(cloud["ink"])) == 5 and len(set(cloud["marker"])) == 3
+    assert len(cloud["x"]) == 1000 and len(set(cloud["colour"])) == 5 and len(set(cloud["marker"])) == 3
     assert len(lines["x"]) > plain
     slopes = np.diff(lines["y"][:5]) / np.diff(lines["x"][:5])
     np.testing.assert_allclose(slopes, 1.47, atol=0.01)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from nudgelab.app.values import as_text
+from nudgelab.app.settings.text import as_text
 
 from .visitor import Page, Visitor, fetch
 

@@ -34,7 +34,7 @@ class Page:
 
     @property
     def scripts(self):
-        first = re.findall(r'<script[^>]* src="([^"]+)"', self.html)
+        first = re.findall(r'data-src="([^"]+)"', self.html)
         later = json.loads(re.search(r"data-scripts='([^']+)'", self.html)[1])
         return [urljoin(self.url, address) for address in first + later]
 

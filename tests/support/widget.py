@@ -3,9 +3,9 @@
 import json
 from urllib.parse import parse_qsl, urlsplit
 
-from nudgelab.app.readouts import written
-from nudgelab.app.settings import LessonSettings
-from nudgelab.app.values import names_of
+from nudgelab.app.render.readouts import written
+from nudgelab.app.settings.lesson import LessonSettings
+from nudgelab.app.settings.parameters import names_of
 from playwright.sync_api import expect
 
 from support.servers import nudgelab
@@ -39,6 +39,7 @@ class Widget:
 
     def type(self, name, value):
         self.control("spinbutton", name).fill(str(value))
+        self.page.keyboard.press("Enter")
         return self.settled()
 
     def press(self, name, role="button"):
@@ -77,10 +78,7 @@ class Widget:
 
     def click_plot(self, plot, x, y):
         place = self.plot(plot).evaluate(
-            """(host, [x, y]) => {
-                 const { x_scale, y_scale } = nudgelab.plotAt(host).view.frame;
-                 return { x: x_scale.compute(x), y: y_scale.compute(y) };
-               }""",
+            """(host, [x, y]) => nudgelab.plotAt(host).pixelAt(x, y)""",
             [x, y],
         )
         self.plot(plot).click(position=place)

@@ -1,0 +1,60 @@
+"""Choosing a command, and turning whatever a person can put right into one line."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+from ..errors import UserError
+from .arguments import Parser
+
+COMMANDS = {  # each command's module, which has `add_arguments`, and what it does
+    "serve": (".serve", "serve the widget; settings are where each visitor starts"),
+    "export": (".export", "write the widget for a static host"),
+    "report": (".report", "print the readouts"),
+    "log": (".log", "write the log as CSV"),
+    "cases": ("..cases.command", "make and score experiment-choice cases"),
+}
+
+
+def build_parser(chosen: str) -> Parser:
+    """Only the chosen command is imported."""
+    parser = Parser(prog="nudgelab", description="Why seeing is not doing. With no command, serves the widget.")
+    parser.add_argument("--version", action="version", version=f"nudgelab {version('nudgelab')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module, about) in COMMANDS.items():
+        command = commands.add_parser(name, help=about, description=about)
+        if name == chosen:
+            import_module(module, __package__).add_arguments(command)
+    return parser
+
+
+def _discard_output() -> None:
+    """Python would try to write it again on exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(given: list[str] | None = None) -> None:
+    # Before NumPy loads. Our matrices are small, and BLAS threads would only spin against the server's own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console's encoding may lack the letters of a student's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    words = sys.argv[1:] if given is None else given
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words = ["serve", *words]
+    try:
+        arguments = build_parser(words[0]).parse_args(words)
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except UserError as error:
+        sys.exit(f"nudgelab: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except MemoryError:
+        sys.exit("nudgelab: there is not enough memory for this; use a smaller input, or close other programs")
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        _discard_output()
+    except OSError as error:
+        _discard_output()
+        sys.exit(f"nudgelab: cannot use {error.filename or 'the output'}: {error.strerror}")

@@ -1,0 +1,1 @@
+"""The widget as files for a static host."""

@@ -1,0 +1,48 @@
+"""`nudgelab export`: the widget as one file, which holds every frame that its controls can ask for."""
+
+import base64
+import zlib
+
+from bokeh.util.paths import static_path
+
+from ...sim.arrays import Progress, no_progress
+from ...sim.choice import Cases
+from ..errors import UserError
+from ..page.config import PageConfig
+from ..page.html import page_variables
+from ..render.templates import render
+from ..settings.parameters import Values
+from ..settings.text import as_text
+from ..views import SECTIONS
+from .ready_made import make_blocks
+
+MOST_BYTES = 8_000_000
+
+
+def _refuse_what_needs_python(config: PageConfig) -> None:
+    values = config.defaults
+    for section in (each for each in SECTIONS.values() if each.needs_python):
+        name = section.opened_by[0] if section.name in values["open"] and section.opened_by else None
+        name = "view" if values["view"] in section.views else "plot" if values["plot"] in section.plots else name
+        if name:
+            raise UserError(f"--{name} {as_text(values[name])} needs a new fit, which one file cannot make; use --site")
+
+
+def export_html(values: Values, cases: Cases | None = None, progress: Progress = no_progress) -> str:
+    """The whole file, starting at these settings."""
+    config = PageConfig(values, cases, "file")
+    _refuse_what_needs_python(config)
+    blocks = make_blocks(config, progress)
+    first = {request.key: blocks.pop(request.key) for request in config.first_requests(values)}
+    html = render(
+        "page/exported.html",
+        **page_variables(config, values, first),
+        later_blocks=dict(sorted(blocks.items(), key=lambda item: item[0].startswith("table"))),
+        bokeh=base64.b64encode(zlib.compress((static_path() / "js/bokeh.min.js").read_bytes())).decode(),
+    )
+    if (size := len(html.encode())) > MOST_BYTES:
+        raise UserError(
+            f"the file would be {size / 1e6:.1f} MB, past the limit of {MOST_BYTES / 1e6:g}; "
+            "export the cases apart, with --view experiments, or export fewer"
+        )
+    return html

@@ -1,0 +1,41 @@
+"""A link's query as settings. static/js/state/link.js is the browser's reader, and the same vectors test both."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ..errors import UserError
+from ..settings.parameters import Values
+from ..settings.text import Spec
+from .schema import DEFAULTS, SPECS, opened, parse
+
+
+def is_offered(spec: Spec, value: object) -> bool:
+    """A page may narrow a setting: an exported file to the values that it holds, and a deck to its length."""
+    if spec["kind"] == "number" and isinstance(value, int | float) and value > spec["max"]:
+        return False
+    items = value if isinstance(value, list) and spec["kind"] == "names" else [value]
+    return "only" not in spec or all(item in spec["only"] for item in items)
+
+
+def read_link(
+    pairs: Iterable[tuple[str, str]], defaults: Values = DEFAULTS, specs: Mapping[str, Spec] = SPECS
+) -> tuple[Values, list[str]]:
+    """Every setting, and the names of those whose value could not be used. Other sites' keys are ignored."""
+    given, refused, hidden = {}, [], set(defaults["hide"])
+    for key, text in pairs:
+        # Links pass through editors that escape ampersands, and people copy names from the command line.
+        if (name := re.sub(r"^(amp;)+", "", key.strip().lower()).replace("-", "_")) not in specs:
+            continue
+        hidden |= set(re.split(r"\W+", text.lower())) if name == "hide" else set()
+        try:
+            if not is_offered(specs[name], value := parse(name, text)):
+                raise UserError
+            given[name] = value
+        except UserError:
+            refused.append(name)
+    # One slip in a quiz's link must not show the answers, so `hide` keeps every name that can be read.
+    given["hide"] = [name for name in specs["hide"]["choices"] if name in hidden]
+    if (given.get("episode") or 0) >= (defaults | given)["episodes"]:
+        del given["episode"]
+        refused.append("episode")
+    return opened(given, defaults), list(dict.fromkeys(refused))

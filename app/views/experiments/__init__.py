@@ -1,0 +1,60 @@
+"""Which experiment? Cases in which several causal worlds fit the same data."""
+
+import math
+from functools import partial
+
+import param
+
+from ....sim.choice import standard_cases
+from ...render.section import Adaptation, Options, Part, PlotLayout, Section
+from ...settings.parameters import Role, Text, about
+from ...settings.rules import BLANK, Entry
+from .deck import LETTERS, MOST_CASES_ON_A_PAGE, score_block
+from .frames import NO_CHOICE, case_block
+
+_CHOICES = {NO_CHOICE: BLANK} | {letter: letter for letter in LETTERS}
+
+
+class Settings(param.Parameterized):
+    case = param.Integer(
+        default=0,
+        bounds=(0, MOST_CASES_ON_A_PAGE),
+        label="Case",
+        doc="The case shown, from 1; 0 is the two-bit example",
+        metadata=about(Role.HIDEABLE | Role.PLACE | Role.FLAG),
+    )
+    choice = param.Selector(default=NO_CHOICE, objects=list(_CHOICES), label="Choice", doc="The choice in that case")
+    choices = Text(
+        regex=rf"^[abcs{BLANK}]{{0,{MOST_CASES_ON_A_PAGE + 1}}}$",
+        allows="the letters a, b, c, s and _",
+        label="Your choices",
+        doc="A letter for each case, from case 0: a, b, c, s for stop, or _ for none yet",
+        metadata=about(Role.WORK),
+    )
+
+
+def _adapt(options: Options) -> Adaptation:
+    deck = standard_cases() if options.cases is None else options.cases
+    parts = {
+        "case": Part(partial(case_block, deck), ("case", "seed"), "choice", ("case",)),
+        "score": Part(partial(score_block, deck), ()),
+    }
+    return Adaptation(parts, {"case": {"max": len(deck), "allows": f"a whole number from 0 to {len(deck):,}"}})
+
+
+SECTION = Section(
+    "experiments",
+    "Which experiment?",
+    position=30,
+    views=("experiments",),
+    height=1850,
+    settings=Settings,
+    rules=[Entry("choice", of="choices", at="case", first=0, letters=_CHOICES)],
+    inner_plots={
+        "teaching": PlotLayout(
+            "What each experiment teaches", "information (nats)", "", "bands labels", margin="--margin-wide"
+        )
+    },
+    adapt=_adapt,
+    facts={"nats_in_a_bit": math.log(2)},
+)

@@ -1,0 +1,46 @@
+"""The log card: the operator's log, the three fits, and their slopes as noise grows."""
+
+import param
+
+from ...render.section import Part, PlotLayout, Section
+from ...settings.parameters import Role, about
+from .frames import EXTRA_AXES, SAME_EPISODES, SLOPE_AXIS, log_block, log_cost
+
+_CONTROLS = ("who", "noise", "watched")
+
+
+class Settings(param.Parameterized):
+    wind = param.Boolean(
+        default=False,
+        label="Reveal the wind",
+        doc="Colours the log by the hidden wind",
+        metadata=about(Role.HIDEABLE | Role.SECRET | Role.FLAG),
+    )
+
+
+SECTION = Section(
+    "log",
+    "What does a nudge do?",
+    position=10,
+    views=("lesson", "log"),
+    height=1300,
+    settings=Settings,
+    parts={"log": Part(log_block, SAME_EPISODES, "noise", ("watched", "who"), log_cost)},
+    plots={
+        "log": PlotLayout(
+            "The log, and each model’s line",
+            *EXTRA_AXES,
+            "dots cloud lines labels",
+            (*_CONTROLS, "wind"),
+            pick="replay",
+        ),
+        "sweep": PlotLayout(
+            "The slope learned as noise grows",
+            "nudge noise (m/s)",
+            SLOPE_AXIS,
+            "lines marks labels cursor",
+            _CONTROLS,
+            when="answers",
+        ),
+    },
+)

@@ -1,0 +1,41 @@
+"""The game in which a student chooses the ensemble's next nudges."""
+
+import param
+
+from ....sim.calm import GRID_STEP, LIMIT
+from ....sim.strategies import PER_ROUND
+from ...render.section import Part, Section
+from ...settings.parameters import Role, Stepped, about
+from ...settings.rules import Count
+from ..ensemble.bands import BAND, SPREAD
+from ..ensemble.frames import FIRST_LOG, spending_cost
+from .frames import own_block
+
+
+class Settings(param.Parameterized):
+    aim = Stepped(
+        0.0, bounds=(-LIMIT, LIMIT), step=GRID_STEP, unit="m/s", label="Next nudge", doc="The student's next nudge"
+    )
+    world = param.Boolean(
+        default=False,
+        label="Show the world’s curve",
+        doc="Shows the world while a student places nudges",
+        metadata=about(Role.HIDEABLE),
+    )
+
+
+_YOURS = {"controls": ("own",), "pick": "nudge"}
+SECTION = Section(
+    "own",
+    "Choose your own nudges",
+    position=21,
+    card="ensemble",
+    needs_python=True,
+    settings=Settings,
+    rules=[Count("own", PER_ROUND, into="rounds")],
+    opened_by=("own", []),
+    parts={"own": Part(own_block, (*FIRST_LOG, "rounds", "own"), cost=spending_cost)},
+    plots={"own_band": BAND._replace(title="Your ensemble", layers=f"{BAND.layers} cursor", **_YOURS)},
+    inner_plots={"own_spread": SPREAD._replace(title="Your spread", layers=f"{SPREAD.layers} cursor", **_YOURS)},
+    facts={"per_round": PER_ROUND},
+)

@@ -1,0 +1,148 @@
+"""Frames of the replay: one block holds an episode beside a twin at each nudge on offer."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from .... import sim
+from ....sim import world
+from ....sim.arrays import Progress
+from ....sim.replay import CAUSES, average_readouts
+from ...errors import UserError
+from ...render.frame import Block, Frame, PackedRows, Shared
+from ...render.readouts import all_written, counted, fixed, metres, signed, speed
+from ...render.scene import End, band, box, covering, dots, end_labels, label, line, marks, scene
+from ...settings.parameters import Values
+from ...settings.text import as_text
+from ..log.frames import log_spans
+
+_BALLS = (("logged", "text", "circle"), ("twin", "pink", "diamond"))
+
+
+@lru_cache(maxsize=32)
+def _whole_log(setup: sim.LogSetup) -> tuple[sim.Sweep, float]:
+    return sim.sweep([setup.noise], **vars(setup)), sim.average_effect(**vars(setup))
+
+
+def _picker(sweep: sim.Sweep, episode: int, offered: Sequence[int] | None) -> dict[str, Any]:
+    x, y = sweep.nudge_left[0], sweep.outcome_left[0]
+    pieces = [dots(PackedRows(sweep.nudge_left, 3)[0], PackedRows(sweep.outcome_left, 3)[0])]
+    if offered is not None:
+        pieces.append(marks(x[offered], y[offered], "purple", size=8, alpha=0.5))
+    x_span, y_span = log_spans(sweep.setup.noise)[0], covering((-1, 1), 1.35 * np.abs(y), -np.abs(y), step=1)
+    about = f"The log’s dots. Episode {episode} is not among the {len(x):,} that are drawn."
+    if episode < len(x):
+        top = 0.82 * y_span[1]
+        pieces += [
+            line([x[episode]] * 2, [y[episode], top], "text", width=1.5),
+            marks([x[episode]], [y[episode]], "text", size=12),
+            label(x[episode], top, f"episode {episode}", "text", anchor="bottom_center"),
+        ]
+        about = (
+            f"The log’s dots, with episode {episode} marked at an extra nudge of {speed(x[episode])} "
+            f"and an extra distance of {metres(y[episode])}."
+        )
+    return scene(covering(x_span, x, step=0.25), y_span, pieces, about)
+
+
+def _belief(replay: sim.Replay) -> dict[str, Any]:
+    steps, mean, sd = np.arange(len(replay.belief_mean)), replay.belief_mean, replay.belief_sd
+    at, x_span = (steps - steps[-1]) * world.STEP, (0, int(steps[-1]))
+    y_span = covering((-0.8, 0.8), mean - 2 * sd, mean + 2 * sd, [replay.wind], step=0.2)
+    ends = [End(replay.wind, "true wind", "green", "wind-known"), End(float(mean[-1]), "belief", "cyan")]
+    pieces = [
+        band(steps, mean - 2 * sd, mean + 2 * sd, "cyan", at=at),
+        line(x_span, [replay.wind] * 2, "green", dash="dashed", when="wind-known"),
+        line(steps, mean, "cyan", at=at),
+        *end_labels(ends, x_span[1], y_span, share=0.12),
+    ]
+    about = (
+        f"The belief about the wind narrows from 0 ± {fixed(2 * sd[0])} to {fixed(mean[-1])} ± {fixed(2 * sd[-1])} "
+        f"m/s² over {counted(steps[-1], 'step')}."
+    )
+    return scene(x_span, y_span, pieces, about, {"wind-known": f"The true wind is {fixed(replay.wind)}."})
+
+
+def _floor(replay: sim.Replay, twin: int, walls: bool, paths: PackedRows, times: Shared) -> dict[str, Any]:
+    x_span = covering((-0.15, world.FLOOR + 0.15), replay.positions[:, [0, twin]], step=1)
+    nudged_at = float(replay.positions[replay.times == 0, 0][0])
+    wind = f"wind {signed(replay.wind)} m/s²"
+    arrow = f"{wind} →" if replay.wind > 0 else f"← {wind}"
+    pieces = [label(sum(x_span) / 2, 2.6, arrow, "green", anchor="center", when="wind-known")]
+    pieces += [box(wall, (0, 3), "muted") for wall in ((-0.15, 0), (world.FLOOR, world.FLOOR + 0.15)) if walls]
+    for ball, lane, (name, colour, marker) in zip((0, twin), (1.55, 0.45), _BALLS, strict=True):
+        pieces += [
+            line([nudged_at] * 2, [lane - 0.16, lane + 0.16], colour, width=2),
+            line(paths[ball], lane, colour, width=3, alpha=0.5, at=times),
+            marks(replay.positions[-1:, ball], [lane], colour, marker=marker, size=17, alpha=0),
+            marks(paths[ball], lane, colour, marker=marker, size=17, at=times),
+            label(max(x_span[0], 0), lane, f"{name}: nudge {speed(replay.nudges[ball])}", colour, dx=8, dy=21),
+        ]
+    about = (
+        f"Two balls cross the floor in the same wind. Both are nudged at {metres(nudged_at)}: the logged ball by "
+        f"{speed(replay.nudges[0])} and its twin by {speed(replay.nudges[twin])}."
+    )
+    ends = f"They end at {metres(replay.positions[-1, 0])} and {metres(replay.positions[-1, twin])}."
+    return scene(x_span, (0, 3), pieces, about, {"wind-known": f"There is a {wind}.", "answers": ends})
+
+
+def _split(replay: sim.Replay, twin: int) -> dict[str, Any]:
+    parts = replay.split[:, [0, twin]]
+    causes = CAUSES if parts[-1].any() else CAUSES[:-1]
+    x_span, pieces = covering((-2, 4), parts, step=2), []
+    for row, cause in enumerate(causes):
+        pieces.append(label(x_span[1], -row, cause, "text", dx=5))
+        for (_, colour, marker), part, y in zip(_BALLS, parts[row], (-row + 0.19, -row - 0.19), strict=True):
+            pieces.append(line([0, round(part, 3)], [y, y], colour, width=4))
+            pieces.append(marks([round(part, 3)], [y], colour, marker=marker, size=9))
+    amounts = "; ".join(f"{c} {signed(a)} and {signed(b)}" for c, (a, b) in zip(causes, parts, strict=False))
+    about = "Each cause’s part of the distance, for the logged ball and its twin."
+    return scene(x_span, (0.4 - len(causes), 0.6), pieces, f"{about} In metres: {amounts}.")
+
+
+def _verdict(replay: sim.Replay, twin: int, readouts: dict[str, float | None]) -> str:
+    really = (
+        f"With the same wind and kicks, changing the nudge by {speed(replay.nudges[twin] - replay.nudges[0])} "
+        f"changes the distance by {signed(readouts['true_difference'] or 0)}\N{NO-BREAK SPACE}m"
+    )
+    wall = ", with a bounce off a wall" if replay.split[-1, [0, twin]].any() else ""
+    if (predicted := readouts["model_difference"]) is None:
+        return f"{really}{wall}; the state only model has no slope to predict with."
+    return f"{really}{wall}; the state only model predicts {signed(predicted)}\N{NO-BREAK SPACE}m."
+
+
+def replay_block(
+    values: Values, progress: Progress, twins: Sequence[float], offered: Sequence[int] | None = None
+) -> Block:
+    """`twins` and `offered` narrow the nudges and episodes to those that an exported file holds."""
+    settings = dict(values)
+    episode, setup = settings.pop("episode") or 0, sim.LogSetup(**settings)
+    if episode >= setup.episodes:
+        raise UserError(f"This log has no episode {episode}: its last is {setup.episodes - 1}.")
+    sweep, effect = _whole_log(setup)
+    progress(0.9)
+    slope, replay = sweep[0].fits["state"].slope, sim.replay(episode, twins, **settings)
+    fixed_plots = {"picker": Shared(_picker(sweep, episode, offered)), "belief": Shared(_belief(replay))}
+    paths, times = PackedRows(replay.positions.T, 3), Shared(replay.times)
+    overall = average_readouts(effect, slope)
+    caption = (
+        f"Episode {episode} of the {setup.who}’s log, at noise {setup.noise:g} m/s "
+        f"with {counted(setup.watched, 'step')} watched."
+    )
+
+    def frame(twin: int) -> Frame:
+        readouts = replay.readouts(slope, twin)
+        text = all_written(readouts | overall) | {"verdict": _verdict(replay, twin, readouts)}
+        # The kicks' part is what the others leave, so it would give the wind's away.
+        of_wind = {name: text.pop(name) for name in list(text) if name.endswith(("wind", "kicks"))}
+        flags = ["bounced"] if replay.split[-1, [0, twin]].any() else []
+        hidden = {
+            "answers": Frame(text, flags=flags),
+            "answers wind-known": Frame(of_wind, {"split": _split(replay, twin)}),
+        }
+        plots = fixed_plots | {"floor": _floor(replay, twin, setup.walls, paths, times)}
+        return Frame({"caption": caption}, plots, data={"animation": replay.times[[0, -1]]}, when=hidden)
+
+    return {as_text(nudge): frame(twin) for twin, nudge in enumerate(twins, start=1)}

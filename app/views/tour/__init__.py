@@ -1,0 +1,47 @@
+"""The guided tour. Its steps have settings of their own, and leave the student's alone."""
+
+import param
+
+from ...render.section import Part, Section
+from ...settings.parameters import Role, Text, Values, about
+from ...settings.rules import BLANK, Entry
+from ..ensemble.frames import spending_cost
+from ..log.frames import log_cost
+from .frames import GUESSES, STEPS, preset, tour_block
+
+
+class Settings(param.Parameterized):
+    step = param.Integer(
+        default=0,
+        bounds=(0, len(STEPS)),
+        label="Step",
+        doc="The tour's step; 0 is no tour",
+        metadata=about(Role.PLACE | Role.FLAG),
+    )
+    guess = param.Selector(default="none", objects=list(GUESSES), label="Prediction", doc="The prediction at that step")
+    guesses = Text(
+        regex=rf"^[abcs{BLANK}]{{0,{len(STEPS)}}}$",
+        allows="the letters a, b, c, s and _",
+        label="Your predictions",
+        doc="A letter for each step, from step 1: a, b, c, s for skipped, or _ for none yet",
+        metadata=about(Role.WORK),
+    )
+
+
+def _cost(values: Values) -> float:
+    values = values | preset(values["step"] or 1)
+    return log_cost(values) + spending_cost(values)
+
+
+SECTION = Section(
+    "tour",
+    "Guided tour",
+    position=0,
+    height=720,
+    when="answers",
+    flags={"card=tour": ["touring"]},
+    settings=Settings,
+    rules=[Entry("guess", of="guesses", at="step", first=1, letters=GUESSES)],
+    parts={"tour": Part(tour_block, ("step", "episodes", "walls", "first_nudges", "seed"), "guess", ("step",), _cost)},
+    facts={"steps": STEPS},
+)

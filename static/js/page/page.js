@@ -1,0 +1,40 @@
+// Starts a whole page, served or exported.
+import { readLink } from "../state/link.js";
+import { one } from "../view/dom.js";
+import { Widget } from "../view/widget.js";
+import { AddressBar } from "./address.js";
+import { reportHeight } from "./frame-height.js";
+import { arrived, loadPlots } from "./scripts.js";
+import { connectToServer } from "./served.js";
+import { bindShare } from "./share.js";
+
+/** @type {(root: HTMLElement, notes: string[]) => void} */
+function showNotes(root, notes) {
+  if (!notes.length) return;
+  const template = one(root, "template[data-notes]");
+  const items = notes.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
+  one(template.content, "ul").append(...items);
+  template.replaceWith(template.content);
+}
+
+/** @param {Widget} widget */
+function renderWhileThePageArrives(widget) {
+  const timer = setInterval(() => widget.render(), 100);
+  addEventListener("DOMContentLoaded", () => {
+    clearInterval(timer);
+    widget.render();
+  });
+}
+
+const root = one(document, ".nudgelab");
+const [config, blocks] = ["#config", "#blocks"].map((id) => JSON.parse(one(document, id).textContent));
+const { state, notes } = readLink(config, location.search);
+showNotes(root, [...notes.values()]);
+const widget = new Widget(root, config, state, (key) => blocks[key] ?? arrived(key));
+window.nudgelab = widget;
+const addressBar = new AddressBar(widget);
+bindShare(widget);
+reportHeight();
+renderWhileThePageArrives(widget);
+loadPlots(widget);
+if (config.host === "server") connectToServer(widget, () => addressBar.write());

@@ -1,0 +1,93 @@
+// Links for other people: the Share panel, and the button that hands in a student's work.
+import { withChanges } from "../state/rules.js";
+import { asText, readValues, withRole } from "../state/values.js";
+import { all, one, targetOf } from "../view/dom.js";
+import { extensions } from "../view/extensions.js";
+import { linkTo } from "./address.js";
+import { snippet } from "./frame-height.js";
+
+/** @type {(field: HTMLInputElement) => string} The newer clipboard call is not allowed on a classroom's plain http. */
+function copy(field) {
+  field.select();
+  return document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C to copy.";
+}
+
+extensions.effects.handIn = (widget, button) => {
+  const group = /** @type {HTMLElement} */ (button.closest("[data-hand-in]"));
+  const field = Object.assign(one(group, "input"), { hidden: false, value: linkTo(widget.config, widget.state) });
+  one(group, "output").value = `${copy(field)} Paste this link where your teacher asks for it.`;
+  // It would no longer hold the work as it stands.
+  const withdraw = () => Object.assign(field, { hidden: true }) && one(group, "output").replaceChildren();
+  widget.addEventListener("change", withdraw, { once: true });
+};
+
+/** @param {Widget} widget */
+export function bindShare(widget) {
+  const { config, root } = widget;
+  const [panel, toggle] = [one(root, "[data-share]"), one(root, "[data-share-toggle]")];
+  const { place, link, code, said, work } = panel.elements;
+  const boxes = /** @type {HTMLInputElement[]} */ (all(panel, "[name=hide]"));
+  /** @type {(option: HTMLOptionElement) => State} */
+  const placeOf = ({ value }) => readValues(config, Object.fromEntries(new URLSearchParams(value)));
+  /** @type {(input: HTMLInputElement, on: boolean) => void} */
+  const offer = (input, on) => void input.closest("label")?.toggleAttribute("hidden", !on);
+
+  function update() {
+    if (panel.hidden) return;
+    const { state } = widget;
+    const [option] = place.selectedOptions;
+    const offered = option.dataset.controls.split(" ");
+    for (const box of boxes) {
+      offer(box, offered.includes(box.value));
+      // What a quiz hides stays hidden in any link that a student makes from it.
+      if (state.hide.includes(box.value)) Object.assign(box, { checked: true, disabled: true });
+    }
+    const ticked = boxes.filter((box) => box.checked && offered.includes(box.value)).map((box) => box.value);
+    const hide = [...new Set([...state.hide, ...ticked])];
+    const made = withRole(config, "work").filter((name) => asText(state[name]) && !hide.includes(name));
+    offer(work, made.length > 0);
+    const cleared = Object.fromEntries(work.checked ? [] : made.map((name) => [name, config.specs[name].default]));
+    link.value = linkTo(config, withChanges(config, state, { ...placeOf(option), ...cleared, hide }));
+    code.value = snippet(link.value, option.dataset.height);
+    said.value = "";
+  }
+
+  function followPlace() {
+    const isHere = (/** @type {HTMLOptionElement} */ option) =>
+      !widget.areElsewhere(widget.state, { ...widget.state, ...placeOf(option) });
+    place.selectedIndex = Math.max(0, [...place.options].findLastIndex(isHere));
+    // An option that leaves the place as it is has a use only where no other fits.
+    for (const option of place.options) option.hidden = isHere(option) && !option.selected;
+  }
+
+  /** @param {boolean} open */
+  function show(open) {
+    panel.hidden = !open;
+    toggle.setAttribute("aria-expanded", open);
+    update();
+  }
+
+  toggle.addEventListener("click", () => show(panel.hidden));
+  panel.addEventListener("input", (/** @type {Event} */ event) => {
+    // A quiz must not open with its author's own answers in it.
+    if (targetOf(event, "[value=answers]:checked")) work.checked = false;
+    update();
+  });
+  panel.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
+  panel.addEventListener("keydown", (/** @type {KeyboardEvent} */ { key }) => {
+    if (key !== "Escape") return;
+    show(false);
+    toggle.focus();
+  });
+  panel.addEventListener("click", (/** @type {Event} */ event) => {
+    const field = targetOf(event, "[data-copy]")?.dataset.copy;
+    if (field) said.value = copy(panel.elements[field]);
+  });
+  widget.addEventListener("change", (event) => {
+    if (widget.areElsewhere(/** @type {CustomEvent<State>} */ (event).detail, widget.state)) followPlace();
+    update();
+  });
+  followPlace();
+  const isLocal = location.protocol === "file:" || ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  one(panel, "[data-local]").hidden = !isLocal;
+}

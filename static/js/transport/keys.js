@@ -1,0 +1,28 @@
+// Which block, and which frame in it, a part shows for a state.
+import { afterAction } from "../state/rules.js";
+import { asText, neighbour } from "../state/values.js";
+
+const FURTHEST = 15; // steps of a control
+
+/** @type {(config: Config, part: string, state: State) => { key: string, frame: string }} */
+export function locate(config, part, state) {
+  const { keys, axis, pinned } = config.parts[part];
+  const values = { ...state, ...pinned };
+  const query = keys.map((key) => `${key}=${asText(values[key])}`).join("&");
+  return { key: `${part}?${query}`, frame: axis ? asText(values[axis]) : "" };
+}
+
+/**
+ * The keys of the blocks a step of a control away, and of all along the control `inHand`, nearest first.
+ * @type {(config: Config, part: string, state: State, inHand?: string) => string[]}
+ */
+export function keysAround(config, part, state, inHand) {
+  const distances = Array.from({ length: FURTHEST }, (_, less) => [less + 1, -less - 1]).flat();
+  return distances.flatMap((steps) =>
+    config.parts[part].ahead.flatMap((setting) => {
+      if (Math.abs(steps) > 1 && setting !== inHand) return [];
+      const value = neighbour(config.specs[setting], state[setting], steps);
+      return value === undefined ? [] : [locate(config, part, afterAction(config, state, { [setting]: value })).key];
+    }),
+  );
+}

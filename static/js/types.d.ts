@@ -1,0 +1,93 @@
+// The shapes that Python hands over. Only the type checker reads this file.
+
+/** Every setting's value (app/page/schema.py). */
+type State = Record<string, any>;
+type Flags = Set<string>;
+
+/** app/settings/text.py */
+interface Spec {
+  kind: "switch" | "choice" | "names" | "numbers" | "number" | "text";
+  label: string;
+  allows: string;
+  default: any;
+  roles: string[];
+  choices: string[];
+  words: Record<string, boolean>;
+  pattern: string;
+  min: number;
+  max: number;
+  most: number;
+  step: number;
+  unit?: string;
+  only?: any[];
+}
+
+/** app/settings/rules.py */
+interface Rule {
+  kind: string;
+  setting: string;
+  [field: string]: any;
+}
+
+/** app/page/config.py */
+interface Config {
+  host: "server" | "card" | "file" | "site";
+  specs: Record<string, Spec>;
+  defaults: State;
+  rules: Rule[];
+  derived: [flag: string, conditions: string[]][];
+  parts: Record<string, { keys: string[]; axis: string | null; ahead: string[]; pinned: State }>;
+}
+
+/** app/render/scene.py */
+type Piece = Record<string, any>;
+interface Scene {
+  x: [number, number];
+  y: [number, number];
+  layers: Record<string, Piece[]>;
+  about: { text: string; when?: string }[];
+}
+
+/** app/render/frame.py, with its conditional frames laid over it. */
+interface Frame {
+  text: Record<string, string>;
+  html: Record<string, string>;
+  plots: Record<string, Scene>;
+  flags: string[];
+  data: Record<string, any>;
+}
+type PackedFrame = Partial<Frame> & { when?: Record<string, PackedFrame> };
+
+/** What a scene is drawn for. `time` is how far its animation has played. */
+interface Moment {
+  state: State;
+  flags: Flags;
+  time: number;
+}
+
+/** One message about a block (app/server/channel.py). */
+interface Result {
+  key: string;
+  block?: string;
+  piece?: string;
+  progress?: number;
+  error?: string;
+  passing?: boolean;
+}
+
+/** A line to whatever makes blocks. Its messages are JSON. */
+interface Port {
+  send(text: string): void;
+  onMessage(listener: (text: string) => void): void;
+  onClose(listener: () => void): void;
+}
+
+type Widget = import("./view/widget.js").Widget;
+type Part = import("./view/part.js").Part;
+type Plot = import("./view/plot.js").Plot;
+
+declare const Bokeh: any;
+interface Window {
+  nudgelab: Widget & { attachPanel?: (model: any) => void };
+  Bokeh?: unknown;
+}

@@ -1,0 +1,24 @@
+// Where a section's own script.js adds to the widget, which itself knows nothing of the lesson.
+
+export const extensions = {
+  /**
+   * For `data-action`: the settings that a button or link changes, given its `data-` attributes.
+   * @type {Record<string, (widget: Widget, data: Record<string, any>) => State>}
+   */
+  changes: {},
+  /**
+   * For `data-action`: whatever else a button does.
+   * @type {Record<string, (widget: Widget, button: HTMLElement) => unknown>}
+   */
+  effects: {},
+  /**
+   * For a plot's `pick`: what a click on it does.
+   * @type {Record<string, (widget: Widget, plot: Plot, event: PointerEvent) => unknown>}
+   */
+  picks: {},
+  /**
+   * Each is called whenever a part has shown a frame. `fresh` says that it is another frame than last time.
+   * @type {((part: Part, frame: Frame, fresh: boolean) => unknown)[]}
+   */
+  afterShow: [],
+};

@@ -1,0 +1,34 @@
+// All that the browser's side takes from the insides of BokehJS and Panel. Check each on an upgrade.
+
+/** @param {object} json a document, as Python serialised it */
+export const documentFrom = (json) => Bokeh.require("document").Document.from_json(json);
+
+/**
+ * BokehJS may put a paint off by a frame, behind the readouts. This paints in the very next one.
+ * @param {any} view
+ */
+export function paintEveryFrame(view) {
+  /** @type {Promise<void> | null} */
+  let painting = null;
+  const paint = () => {
+    painting ??= new Promise(requestAnimationFrame).then(() => {
+      painting = null;
+      if (!view.is_destroyed) view.repaint();
+    });
+    return painting;
+  };
+  view.throttled_paint = Object.assign(paint, { stop() {} });
+}
+
+/** @type {(view: any) => { x_scale: any, y_scale: any }} Each maps between the plot's units and its pixels. */
+export const scalesOf = (view) => view.frame;
+
+/** @type {(view: any) => HTMLCanvasElement} */
+export const canvasOf = (view) => view.export("png", true).canvas;
+
+/** @type {(model: any) => Port} The model is that of a Channel (app/server/channel.py). */
+export const panelPort = (model) => ({
+  send: (text) => model.send_msg(text),
+  onMessage: (listener) => model.on("msg:custom", listener),
+  onClose: (listener) => model.document.on_event("connection_lost", listener),
+});

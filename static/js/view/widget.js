@@ -1,0 +1,155 @@
+// One widget: holds the state, and on every change and every arrival shows the frames for the state as it is now.
+import { flagsOf, holds, visibleFrame } from "../state/flags.js";
+import { afterAction } from "../state/rules.js";
+import { same, withRole } from "../state/values.js";
+import { unpack } from "../transport/blocks.js";
+import { Connection } from "../transport/connection.js";
+import { keysAround, locate } from "../transport/keys.js";
+import { Store } from "../transport/store.js";
+import { bindActions } from "./actions.js";
+import { announceResults } from "./announcer.js";
+import { bindControls, showControls } from "./controls.js";
+import { all, isShowing } from "./dom.js";
+import { Part } from "./part.js";
+import { offerUndo } from "./undo.js";
+
+const NO_SERVER = "These settings need the server, which is out of reach.";
+
+export class Widget extends EventTarget {
+  /** @type {Flags} */
+  flags = new Set();
+  /** @type {import("../transport/blocks.js").Block | undefined} The empty plots, once BokehJS is there to build them. */
+  layouts;
+  /** @type {string | undefined} The setting whose control has the pointer or the focus. */
+  inHand;
+  /** @type {Map<HTMLElement, Part>} */
+  #parts = new Map();
+  /** @type {{ key: string, frame: string, done: (frame: Frame | Error) => void }[]} */
+  #fetches = [];
+  #prefetch = 0;
+
+  /**
+   * @param {HTMLElement} root @param {Config} config @param {State} state
+   * @param {(key: string) => string | undefined} inPage gives a packed block that came with the page
+   */
+  constructor(root, config, state, inPage) {
+    super();
+    this.root = root;
+    this.config = config;
+    this.state = state;
+    this.connection = config.host === "file" ? null : new Connection(this);
+    this.store = new Store(inPage, this.connection, () => this.render());
+    for (const bind of [bindControls, bindActions, announceResults, offerUndo]) bind(this);
+    this.render();
+  }
+
+  /** @param {string} packed Call this when BokehJS has loaded. */
+  async startPlots(packed) {
+    this.layouts = await unpack(packed);
+    this.render();
+  }
+
+  /** @param {State} changes What a person does. The rules apply, and fixed controls stay as they are. */
+  act(changes) {
+    this.replace(afterAction(this.config, this.state, changes));
+  }
+
+  /** @param {State} state */
+  replace(state) {
+    const before = this.state;
+    this.state = state;
+    this.dispatchEvent(new CustomEvent("change", { detail: before }));
+    this.render();
+  }
+
+  /** @param {State} one @param {State} other Are these different pages, steps or the like? */
+  areElsewhere(one, other) {
+    return withRole(this.config, "place").some((name) => !same(one[name], other[name]));
+  }
+
+  /** @param {Element} element */
+  partOf(element) {
+    const owner = /** @type {HTMLElement} */ (element.closest("[data-part]"));
+    const part = this.#parts.get(owner) ?? new Part(this, owner);
+    this.#parts.set(owner, part);
+    return part;
+  }
+
+  /** @param {HTMLElement} host */
+  plotAt(host) {
+    return this.partOf(host).plots.get(host);
+  }
+
+  /**
+   * The present frame of a part that has no place on the page, or why it cannot be had.
+   * @param {string} part @returns {Promise<Frame | Error>}
+   */
+  fetch(part) {
+    return new Promise((done) => {
+      this.#fetches.push({ ...locate(this.config, part, this.state), done });
+      this.render();
+    });
+  }
+
+  render() {
+    const { config, state, store } = this;
+    this.flags = flagsOf(config, state);
+    if (this.connection?.lost) this.flags.add("lost");
+    this.#finishFetches();
+    this.#showMarkup();
+    showControls(this);
+    const parts = all(this.root, "[data-part]")
+      .filter(isShowing)
+      .map((each) => this.partOf(each));
+    const needed = [...parts.map((part) => this.#showPart(part)), ...this.#fetches.map(({ key }) => key)];
+    const want = () =>
+      store.want(
+        needed,
+        parts.flatMap(({ name }) => keysAround(config, name, state, this.inHand)),
+      );
+    // When all is on screen, looking ahead can wait until it has been painted.
+    clearTimeout(this.#prefetch);
+    if (needed.some((key) => !store.get(key))) want();
+    else this.#prefetch = setTimeout(want, 20);
+    this.dispatchEvent(new Event("render"));
+  }
+
+  /** Markup in a template costs nothing, and gives nothing away, until its condition first holds. */
+  #showMarkup() {
+    const { root, state, flags } = this;
+    const due = () => all(root, "template[data-when]").filter(({ dataset }) => holds(dataset.when, flags));
+    for (let templates = due(); templates.length; templates = due()) {
+      for (const template of /** @type {HTMLTemplateElement[]} */ (templates)) {
+        for (const { dataset } of /** @type {Iterable<HTMLElement>} */ (template.content.children)) {
+          dataset.when = `${template.dataset.when} ${dataset.when ?? ""}`.trim();
+        }
+        template.replaceWith(template.content);
+      }
+    }
+    for (const element of all(root, "[data-when]:not(template)")) {
+      element.toggleAttribute("hidden", !holds(element.dataset.when, flags));
+    }
+    for (const name of ["view", "theme"]) if (root.dataset[name] !== state[name]) root.dataset[name] = state[name];
+  }
+
+  /** @param {Part} part */
+  #showPart(part) {
+    const { key, frame } = locate(this.config, part.name, this.state);
+    const { block, error } = this.store.get(key) ?? {};
+    if (block) part.show(block.frame(frame));
+    else if (error || this.flags.has("lost")) part.fail(error ?? NO_SERVER);
+    else part.wait(this.store.progress.get(key), this.areElsewhere(part.state, this.state));
+    return key;
+  }
+
+  #finishFetches() {
+    this.#fetches = this.#fetches.filter(({ key, frame, done }) => {
+      const entry = this.store.get(key);
+      if (!entry && !this.flags.has("lost")) return true;
+      done(entry?.block ? visibleFrame(entry.block.frame(frame), this.flags) : new Error(entry?.error ?? NO_SERVER));
+      this.store.forget(key);
+      return false;
+    });
+    if (this.#fetches.length) this.flags.add("fetching");
+  }
+}
