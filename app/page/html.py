@@ -5,6 +5,7 @@ from typing import Any
 from ..render.assets import script, styles
 from ..settings.parameters import Values
 from .config import PageConfig, plot_block
+from .first_screen import first_screen
 
 TITLE = "Seeing is not doing"
 
@@ -14,7 +15,7 @@ def page_variables(config: PageConfig, values: Values, blocks: dict[str, str]) -
     return {
         "page_title": TITLE,
         "page_config": config,
-        "first_screen": config.markup,
+        "first_screen": first_screen(config, values, blocks),
         "blocks": blocks,
         "plots": plot_block(),
         "styles": styles(),

@@ -60,6 +60,3 @@ class Tree(HTMLParser):
 
     def parts_shown(self, flags: Collection[str]) -> list[str]:
         return list(dict.fromkeys(part for each in self.root.shown(flags) if (part := each.get("data-part"))))
-
-    def __html__(self) -> str:
-        return str(self.root)

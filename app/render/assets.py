@@ -45,5 +45,5 @@ def bundle(*entries: Path) -> str:
 
 @cache
 def script(entry: str) -> str:
-    """Every section's script, and then a module of static/js, whose exports are left in `entry`."""
-    return bundle(*sorted(VIEWS.glob("*/script.js")), STATIC / "js" / entry)
+    """The lesson's scripts and every section's, and then a module of static/js, whose exports are left in `entry`."""
+    return bundle(*sorted(STATIC.glob("js/lesson/*.js")), *sorted(VIEWS.glob("*/script.js")), STATIC / "js" / entry)

@@ -101,3 +101,13 @@ def every_value(parameter: Any) -> list[Any]:
         return spec["choices"]
     count = round((spec["max"] - spec["min"]) / spec["step"]) + 1
     return [round(spec["min"] + place * spec["step"], 9) for place in range(count)]
+
+
+def shown(spec: Spec, value: Any) -> str:
+    """A value as it stands beside its control."""
+    if spec["kind"] == "switch":
+        return "on" if value else "off"
+    if spec["kind"] != "number" or value is None:
+        return as_text(value).replace(",", ", ") or "none"
+    decimals = len(as_text(spec["step"]).partition(".")[2])
+    return f"{value:.{decimals}f} {spec.get('unit', '')}".strip().replace("-", "−")

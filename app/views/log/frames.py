@@ -27,6 +27,7 @@ from ...settings.lesson import LogSettings
 from ...settings.parameters import Values, names_of
 from ...settings.text import as_text, every_value
 from . import words
+from .rolls import LogRolls
 from .wind import WindBands
 
 SAME_EPISODES = tuple(name for name in names_of(LogSettings) if name != "noise")
@@ -92,6 +93,7 @@ def log_block(values: Values, progress: Progress) -> Block:
     sweep = sim.sweep(every_value(LogSettings.param.noise), progress, **values)
     nudges, outcomes = PackedRows(sweep.nudge_left, 3), PackedRows(sweep.outcome_left, 3)
     bands, backdrop, drawn = WindBands(sweep), _sweep_scene(sweep), sweep.nudge_left.shape[1]
+    rolls = LogRolls(sweep)
     first, last = sweep.slopes("state")[[1, -1]]
     trend = f"The state only slope is {fixed(first)} at noise {sweep.noises[1]:g} and {fixed(last)} at the far end."
 
@@ -121,9 +123,10 @@ def log_block(values: Values, progress: Progress) -> Block:
         }
         swept = backdrop | {"layers": marked, "about": description(f"{about_sweep} {slopes} {trend}", {})}
         fitted = [f"fitted={model}" for model, fit in analysis.fits.items() if fit.slope is not None]
+        balls, winds = rolls.at(level)
         answers = Frame(text, {"sweep": swept}, flags=fitted)
         return Frame(
-            {"sample_note": words.sample_note(drawn, values["episodes"])}, {"log": log}, when={"answers": answers}
+            {"sample_note": words.sample_note(drawn, values["episodes"])}, {"log": log}, data={"rolls": balls, "loop": True}, when={"answers": answers, "wind-known": Frame(data={"winds": winds})}
         )
 
     return {as_text(float(noise)): frame(level) for level, noise in enumerate(sweep.noises)}

@@ -1,6 +1,7 @@
 // Starts a whole page, served or exported.
+import { flagsOf, holds } from "../state/flags.js";
 import { readLink } from "../state/link.js";
-import { one } from "../view/dom.js";
+import { all, one } from "../view/dom.js";
 import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
 import { reportHeight } from "./frame-height.js";
@@ -26,10 +27,29 @@ function renderWhileThePageArrives(widget) {
   });
 }
 
+/**
+ * The first screen came filled in, perhaps for other settings than the link's. What they do not show is put away.
+ * @type {(root: HTMLElement, flags: Flags) => void}
+ */
+function putAwayUnwanted(root, flags) {
+  if (document.documentElement.classList.contains("linked")) {
+    for (const slot of all(root, "[data-readout], [data-text], [data-html], [data-roll]")) slot.replaceChildren();
+    for (const floor of all(root, "[data-has]")) floor.dataset.has = "";
+    document.documentElement.classList.remove("linked");
+  }
+  for (const element of all(root, "[data-early]").filter(({ dataset }) => !holds(dataset.when, flags))) {
+    const template = document.createElement("template");
+    template.dataset.when = element.dataset.when;
+    element.replaceWith(template);
+    template.content.append(element);
+  }
+}
+
 const root = one(document, ".nudgelab");
 const [config, blocks] = ["#config", "#blocks"].map((id) => JSON.parse(one(document, id).textContent));
 const { state, notes } = readLink(config, location.search);
 showNotes(root, [...notes.values()]);
+putAwayUnwanted(root, flagsOf(config, state));
 const widget = new Widget(root, config, state, (key) => blocks[key] ?? arrived(key));
 window.nudgelab = widget;
 const addressBar = new AddressBar(widget);
