@@ -51,7 +51,9 @@ class _Filler:
 
     def _state_attributes(self, element: Element) -> Attributes:
         on = {name: holds(element.get(f"data-{name}"), self.flags) for name in ("pressed", "current", "disabled")}
-        attributes: Attributes = {f"aria-{n}": as_text(on[n]) for n in ("pressed", "current") if element.get(f"data-{n}")}
+        attributes: Attributes = {
+            f"aria-{n}": as_text(on[n]) for n in ("pressed", "current") if element.get(f"data-{n}")
+        }
         attributes |= {"disabled": None} if element.get("data-disabled") and on["disabled"] else {}
         attributes |= {"open": None} if element.get("data-section") in self.values["open"] else {}
         if element.tag == "input" and (name := element.get("data-setting")):
@@ -72,7 +74,9 @@ class _Filler:
                 return element.written(attributes, "".join(map(str, element.children)))
             children = [child for child in element.children if isinstance(child, Element)]
             return "".join(
-                self.write(each, content, {"data-when": f"{condition} {each.get('data-when')}".strip(), "data-early": None})
+                self.write(
+                    each, content, {"data-when": f"{condition} {each.get('data-when')}".strip(), "data-early": None}
+                )
                 for each in children
             )
         if "data-when" in attributes or "data-if" in attributes:
@@ -91,7 +95,9 @@ class _Filler:
         if name := element.get("data-readout") or element.get("data-text"):
             return element.written(attributes, escape(content["text"].get(name, "")))
         if name := element.get("data-roll"):
-            return element.written(attributes, escape({k: v for each in roll for k, v in each["text"].items()}.get(name, "")))
+            return element.written(
+                attributes, escape({k: v for each in roll for k, v in each["text"].items()}.get(name, ""))
+            )
         children = element.children
         if name := element.get("data-html"):
             children = Tree(f"<div>{content['html'].get(name, '')}</div>").root.children

@@ -126,7 +126,10 @@ def log_block(values: Values, progress: Progress) -> Block:
         balls, winds = rolls.at(level)
         answers = Frame(text, {"sweep": swept}, flags=fitted)
         return Frame(
-            {"sample_note": words.sample_note(drawn, values["episodes"])}, {"log": log}, data={"rolls": balls, "loop": True}, when={"answers": answers, "wind-known": Frame(data={"winds": winds})}
+            {"sample_note": words.sample_note(drawn, values["episodes"])},
+            {"log": log},
+            data={"rolls": balls, "loop": True},
+            when={"answers": answers, "wind-known": Frame(data={"winds": winds})},
         )
 
     return {as_text(float(noise)): frame(level) for level, noise in enumerate(sweep.noises)}
