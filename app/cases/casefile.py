@@ -53,6 +53,11 @@ def parse_entries(entries: list[Any], source: str) -> CaseFile:
             rows.append(parse(entry))
     except MalformedCaseError as error:
         raise UserError(f"{source}, case {len(rows) + 1}: {error}") from None
+    return stack_rows(rows)
+
+
+def stack_rows(rows: list[Row]) -> CaseFile:
+    """Checked entries, side by side as arrays."""
     joint, orders, prior, informative, test, listings = zip(*rows, strict=True)
     sizes = np.array([len(weights) for weights in prior])
     present = np.arange(sizes.max()) < sizes[:, None]

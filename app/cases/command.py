@@ -16,8 +16,8 @@ _FORMAT_ENDINGS = {".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add `make` and `score`, each with its `run`."""
-    commands = parser.add_subparsers(required=True, metavar="{make,score}")
+    """Add `make`, `score` and `replay`, each with its `run`."""
+    commands = parser.add_subparsers(required=True, metavar="{make,score,replay}")
     seed: dict[str, Any] = {"type": _whole_number(0, MOST_SEED), "metavar": "N"}
 
     about = "write a seeded, balanced file of experiment-choice cases"
@@ -50,11 +50,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RUN.eval",
         help="saved Inspect logs; each after the first is also compared with the first (needs the llm extra)",
     )
-    score.add_argument("--seed", **seed, default=0, help="seeds the resamples behind the intervals (default 0)")
-    score.add_argument("--json", action="store_true", help="print JSON, unrounded and with every case's risks")
-    score.add_argument("--csv", type=Path, metavar="SCORES.csv", help="also write the table of scores to this file")
-    score.add_argument("--force", action="store_true", help="replace the --csv file if it exists")
     score.set_defaults(run=_score)
+
+    about = "check and score the paper's own ledgers of studies v3 to v5, with no case file, model or extra"
+    replay = commands.add_parser("replay", help=about, description=about)
+    replay.add_argument(
+        "ledgers",
+        type=Path,
+        nargs="+",
+        metavar="LEDGER.jsonl",
+        help="each after the first is also compared with the first",
+    )
+    replay.set_defaults(run=_replay)
+
+    for command in score, replay:
+        command.add_argument("--seed", **seed, default=0, help="seeds the resamples behind the intervals (default 0)")
+        command.add_argument("--json", action="store_true", help="print JSON, unrounded and with every case's risks")
+        command.add_argument(
+            "--csv", type=Path, metavar="SCORES.csv", help="also write the table of scores to this file"
+        )
+        command.add_argument("--force", action="store_true", help="replace the --csv file if it exists")
 
 
 def _whole_number(lowest: int, highest: int) -> Callable[[str], int]:
@@ -87,16 +102,32 @@ def _make(arguments: argparse.Namespace) -> None:
 
 def _score(arguments: argparse.Namespace) -> None:
     from .report import make_report
-    from .tables import as_csv, as_text
 
     if flag := {".eval": "--logs", ".csv": "--answers"}.get(arguments.file.suffix.lower()):
         raise UserError(f"name the case file first: nudgelab cases score FILE.json {flag} {arguments.file}")
+    if arguments.file.suffix.lower() == ".jsonl":
+        raise UserError(f"a ledger holds its own cases: nudgelab cases replay {arguments.file}")
+    _check_csv(arguments, [arguments.file, arguments.answers, *arguments.logs])
+    _show(arguments, make_report(arguments.file, arguments.answers, arguments.logs, arguments.seed))
+
+
+def _replay(arguments: argparse.Namespace) -> None:
+    from .report import replay_report
+
+    _check_csv(arguments, arguments.ledgers)
+    _show(arguments, replay_report(arguments.ledgers, arguments.seed))
+
+
+def _check_csv(arguments: argparse.Namespace, inputs: list[Path]) -> None:
     if arguments.csv:
-        inputs = [path for path in (arguments.file, arguments.answers, *arguments.logs) if path]
-        if arguments.csv.resolve() in [path.resolve() for path in inputs]:
+        if arguments.csv.resolve() in [path.resolve() for path in inputs if path]:
             raise UserError(f"{arguments.csv} is one of the inputs; give --csv another name")
         _check_output(arguments.csv, ".csv", force=arguments.force)
-    report = make_report(arguments.file, arguments.answers, arguments.logs, arguments.seed)
+
+
+def _show(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
+    from .tables import as_csv, as_text
+
     if arguments.csv:
         write_whole(arguments.csv, as_csv(report))
     print(json.dumps(report) if arguments.json else as_text(report))
@@ -104,7 +135,5 @@ def _score(arguments: argparse.Namespace) -> None:
 
 def _check_output(path: Path, ending: str, *, force: bool) -> None:
     if path.suffix.lower() in _FORMAT_ENDINGS - {ending}:
-        raise UserError(
-            f"{path} would hold {ending[1:].upper()}, not {path.suffix}; name it {path.with_suffix(ending)}"
-        )
+        raise UserError(f"{path} would hold {ending[1:].upper()}; name it {path.with_suffix(ending)}")
     check_writable(path, force=force)

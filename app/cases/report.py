@@ -1,4 +1,4 @@
-"""Everything that `nudgelab cases score` finds, as the plain values that `--json` prints."""
+"""Everything that `nudgelab cases score` and `replay` find, as the plain values that `--json` prints."""
 
 import sys
 from dataclasses import asdict
@@ -10,6 +10,8 @@ import numpy as np
 
 from ...sim.choice import CHOICES, Answers, Cases, Score, baselines, paired_difference, score
 from ..errors import UserError
+from ..llm.ledgers import read_ledgers
+from ..llm.summary import Run, summarise
 from .answers import read_answers
 from .casefile import read_case_file
 
@@ -26,19 +28,31 @@ def make_report(case_path: Path, answers_path: Path | None, log_paths: list[Path
         )
     case_file = read_case_file(case_path)
     cases = case_file.cases
+    report = _baselines_report(cases, seed)
+    if answers_path:
+        report |= _class_report(cases, read_answers(answers_path, len(cases)), seed)
+    if log_paths:
+        from ..llm.logs import read_run
+
+        report |= _runs_report(cases, [read_run(path, cases) for path in log_paths], seed)
+    return report | {"action_risks": case_file.action_risks.tolist()}
+
+
+def replay_report(ledger_paths: list[Path], seed: int) -> Report:
+    """Score the runs in the paper's ledgers, and the baselines on all their cases."""
+    cases, runs = read_ledgers(ledger_paths)
+    return _baselines_report(cases, seed) | _runs_report(cases, runs, seed) | {"action_risks": cases.risks.tolist()}
+
+
+def _baselines_report(cases: Cases, seed: int) -> Report:
     risks = cases.risks[cases.scored]
-    report: Report = {
+    return {
         "cases": len(cases),
         "scored_cases": len(risks),
         "random_risk": float(risks.mean()) if len(risks) else None,
         "best_risk": float(risks.min(axis=1).mean()) if len(risks) else None,
         "baselines": [_entry(name, score(cases, choices, seed)) for name, choices in baselines(cases).items()],
     }
-    if answers_path:
-        report |= _class_report(cases, read_answers(answers_path, len(cases)), seed)
-    if log_paths:
-        report |= _runs_report(cases, log_paths, seed)
-    return report | {"action_risks": case_file.action_risks.tolist()}
 
 
 def _class_report(cases: Cases, students: dict[str, Answers], seed: int) -> Report:
@@ -50,23 +64,25 @@ def _class_report(cases: Cases, students: dict[str, Answers], seed: int) -> Repo
     }
 
 
-def _runs_report(cases: Cases, log_paths: list[Path], seed: int) -> Report:
-    from ..llm.logs import read_run
-    from ..llm.summary import summarise
-
-    runs = [read_run(path, cases) for path in log_paths]
+def _runs_report(cases: Cases, runs: list[Run], seed: int) -> Report:
     differences = [paired_difference(cases, run.answers, runs[0].answers, seed) for run in runs[1:]]
     return {
-        "runs": [
-            _entry(f"run {number}", score(cases, run.answers, seed)) | summarise(run, cases)
-            for number, run in enumerate(runs, 1)
-        ],
+        "runs": [_run_entry(f"run {number}", run, cases, seed) for number, run in enumerate(runs, 1)],
         "paired_differences": [
             {"name": f"run {number} minus run 1", **asdict(difference)}
             for number, difference in enumerate(differences, 2)
             if difference
         ],
     }
+
+
+def _run_entry(name: str, run: Run, cases: Cases, seed: int) -> Report:
+    entry = _entry(name, score(cases, run.answers, seed)) | summarise(run, cases)
+    if "calculator" in entry:
+        entry["calculator"]["lowest_asked"] = _entry(
+            f"lowest that {name} asked for", score(cases, run.lowest_asked(cases), seed)
+        )
+    return entry
 
 
 def _entry(name: str, result: Score | None) -> Report:

@@ -24,6 +24,10 @@ def as_text(report: Report) -> str:
     paragraphs = [heading]
     if unscored := report.get("class", {}).get("unscored_answers"):
         paragraphs.append(f"Answers to near-tie or development cases, left out of the scores: {unscored:,}.")
+    if any(run["answers"] < report["scored_cases"] for run in report.get("runs", [])):
+        paragraphs.append(
+            "The runs cover different cases. Each is scored on its own, and the baselines on all of them."
+        )
     paragraphs += ["\n  ".join(_run_lines(run)) for run in report.get("runs", [])]
     paragraphs += [
         f"Paired difference, {pair['name']}: {pair['mean']:+.6f} ({_interval(pair)}) over {pair['cases']:,} cases."
@@ -50,7 +54,10 @@ def _choosers(report: Report) -> Iterator[tuple[str, Report]]:
     random = dict.fromkeys(report["baselines"][0]) | {"by_meaning": dict.fromkeys(CHOICES)}
     yield "baseline", random | {"name": "random", "score": 0.0, "risk": report["random_risk"]}
     yield from (("baseline", entry) for entry in report["baselines"])
-    yield from (("run", entry) for entry in report.get("runs", []))
+    for run in report.get("runs", []):
+        yield "run", run
+        if "calculator" in run:
+            yield "baseline", run["calculator"]["lowest_asked"]
     if "class" in report:
         yield "class", report["class"]
         yield from (("student", entry) for entry in report["students"])
@@ -76,11 +83,15 @@ def _score_table(report: Report) -> Iterator[str]:
 
 def _run_lines(run: Report) -> Iterator[str]:
     yield printable(f"{run['name']}: {run['model']}, condition {run['condition']}, from {run['log']}")
+    if run["earlier_prompt"]:
+        yield "earlier prompt: it did not give each world's q, so this run is not comparable with later ones"
     yield f"by meaning   {_counts(run['by_meaning'])}"
     yield f"by label     {_counts(run['by_label'])}"
     listed = run["unreadable_cases"]
     where = f" (cases {', '.join(map(str, listed[:10]))}{', ...' if len(listed) > 10 else ''})" if listed else ""
     yield f"unreadable, scored as stop: {run['unreadable']}{where}"
+    if run["changed"]:
+        yield f"replies whose reading changed since the log was saved, scored by today's: {run['changed']}"
     if run["cut_short"]:
         yield f"cut short by a token or turn limit: {run['cut_short']}"
     if "unscored_by_label" in run:
@@ -90,6 +101,8 @@ def _run_lines(run: Report) -> Iterator[str]:
         yield f"{name}: mean absolute error {error}, with {step['given']} of {step['asked']} given"
     if calculator := run.get("calculator"):
         yield f"calculator calls: {calculator['calls']}, of which {calculator['refused']} were refused"
+        if calculator["wrong_argument"]:
+            yield f"refused for a wrong argument name or type: {calculator['wrong_argument']}"
         for label, asked in calculator["asked"].items():
             chosen, unasked = run["by_label"][label], calculator["chosen_unasked"][label]
             yield f"{label}: asked about in {asked}, chosen in {chosen}, chosen without asking in {unasked}"

@@ -1,6 +1,7 @@
 """The prompt for a trial: what every condition shares, and the one section that a condition adds."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from ...sim.choice.worlds import CELL_NAMES
 from .trial import CALCULATOR_CALLS, Trial
@@ -28,7 +29,7 @@ STOP: run no experiment, and keep the prior weights"""
 _CLOSING = 'End your reply with the line "ANSWER: <option>", where <option> is {labels} or STOP.'
 
 
-def prompt(trial: Trial) -> str:
+def prompt(trial: Trial, *, structured: bool = False) -> str:
     problem = trial.problem
     shared = _SHARED.format(
         joint="\n".join(f"{cell}: {chance:.6g}" for cell, chance in zip(CELL_NAMES, trial.entry["joint"], strict=True)),
@@ -38,11 +39,31 @@ def prompt(trial: Trial) -> str:
         ),
         options="\n".join(f"{label}: run {problem.experiments[index]}" for label, index in trial.experiments.items()),
     )
-    added = ["\n".join(_ADDED[trial.condition](trial))] if trial.condition in _ADDED else []
-    return "\n\n".join([shared, *added, _CLOSING.format(labels=", ".join(trial.experiments))])
+    added = list(_ADDED[trial.condition](trial)) if trial.condition in _ADDED else []
+    if structured and trial.condition == "steps":
+        added[0] = "Give each of these as one decimal number."
+    closing = structured_closing(trial) if structured else _CLOSING.format(labels=", ".join(trial.experiments))
+    return "\n\n".join(filter(None, [shared, "\n".join(added), closing]))
+
+
+def structured_closing(trial: Trial) -> str:
+    keys = ", ".join(f'"{key}"' for key in reply_schema(trial)["required"])
+    return (
+        f'Answer with one JSON object that holds only {keys}, where "answer" is {", ".join(trial.experiments)} or STOP.'
+    )
+
+
+def reply_schema(trial: Trial) -> dict[str, Any]:
+    """The JSON Schema of a structured reply. Any steps come first, so that the model works before it chooses."""
+    names = [name for kind in trial.steps.values() for name in kind] if trial.condition == "steps" else []
+    keys = {name: {"type": "number"} for name in names} | {"answer": {"type": "string", "enum": list(trial.options)}}
+    return {"type": "object", "properties": keys, "required": list(keys), "additionalProperties": False}
 
 
 def _likelihoods(trial: Trial) -> Iterable[str]:
+    yield "The value of q in each world:"
+    for number, answer in enumerate(trial.problem.answers, 1):
+        yield f"q_{number}: {answer:.6g}"
     yield "The probability of each outcome of each experiment, in each world:"
     for label, experiment in trial.experiments.items():
         for number, table in enumerate(trial.problem.tables[experiment], 1):

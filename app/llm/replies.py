@@ -1,49 +1,65 @@
-"""Reading a model's reply. Formatting is forgiven, but nothing is guessed from prose."""
+"""Reading a model's reply: one clear final choice, whatever surrounds it, and nothing from an ambiguous one."""
 
 import re
 
-from ..cases.answers import choice_named
+from .markup import plain_lines
+from .options import mentions_rival
+from .statements import SUPPOSITION, Statement, find_statements
 from .trial import Trial
 
-_MARKUP = re.compile(r"""\\(?:boxed|textbf|text)|\\[()\[\]]|[*_`#$"'{}<>\[\]]""")
-# A label, perhaps followed by what it stands for: "B", "(B)", "Option B: run do(Y=0)", "STOP: run no experiment".
-_OPTION = re.compile(
-    r"(?:(?:option|experiment) )?\(?(?P<label>[ABC]|[XY]=[01]|STOP)\)?"
-    r"(?:[ :,.–—-]+\(?(?:run )?(?:(?P<experiment>do ?\([^()]*\))|(?P<none>no experiment[ ,a-z]*))\)?)?",
-    re.IGNORECASE,
+_SECOND_THOUGHT = re.compile(
+    r"(?:^|[.!?,(—-] ?)(?:but |oh,? )?(?:(?:wait|hmm+|hold on|actually(?! \w+ing)|edit|update(?=:)|oops"
+    r"|sorry|I meant?|my mistake|scratch that"
+    r"|correction|on (?:second thoughts?|reflection|closer)|or (?:maybe|perhaps|is it))\b|no[,.]"
+    r"|let(?: me|'s) (?:re(?:c|d|-|th)|double|check|verify))",
+    re.IGNORECASE | re.MULTILINE,
 )
-# The bounds on the digits keep a mean of such numbers finite.
-_NUMBER = re.compile(r"([-+]?(?:\d{1,9}(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?)(?: nats?)?", re.IGNORECASE)
+# A later sentence that puts an option first, unless it only supposes: "it should be C", "C is better".
+_PREFERENCE = re.compile(
+    r"(?:should be|(?:switch|change)(?: \w+){0,2} to|prefer) (?:option )?([ABC])\b"
+    r"|\b([ABC]) (?:is|has) (?:\w+ )?(?:better|best|lower|lowest)\b"
+)
+_OBJECTION = re.compile(r"\b(?:but|however|yet|now|next)\b", re.IGNORECASE)
 
 
-def read_choice(reply: str, trial: Trial) -> int | None:
-    """The choice after the last `ANSWER:`, or in a reply that holds nothing else. None if it is unreadable."""
-    stated = _last_value(reply, "ANSWER")
-    return read_option(_bare(reply) if stated is None else stated, trial)
+def read_choice(reply: str, trial: Trial, *, cut_short: bool = False) -> int | None:
+    """The reply's final choice, or None if it is unreadable. `cut_short` says that a limit ended the reply."""
+    lines = plain_lines(reply)
+    final = _final_statement(list(find_statements(lines, trial)), lines)
+    if not final or not final.option.is_clear:
+        return None
+    after = "\n".join([lines[final.line][final.column :], *lines[final.line + 1 :]])
+    preferred = (" ".join(labels) for sentence in _asserted(after) for labels in _PREFERENCE.findall(sentence))
+    if _SECOND_THOUGHT.search(after) or any(
+        mentions_rival(label.strip(), final.option.choice, trial) for label in preferred
+    ):
+        return None
+    if cut_short and not (final.is_formal and (final.line == 0 or not after)):
+        return None
+    # A choice in a mere sentence may be a step of the working, so the reply must not go on to weigh another.
+    objection = None if final.is_formal else _OBJECTION.search(after)
+    if objection and (mentions_rival(after[objection.end() :], final.option.choice, trial) or after[-1].isalnum()):
+        return None
+    return final.option.choice
 
 
-def read_option(text: str, trial: Trial) -> int | None:
-    """The choice that a label or an experiment's name stands for. A label beside another's name is unreadable."""
-    option = _OPTION.fullmatch(text)
-    if not option:
-        return choice_named(text)
-    choice = trial.options.get(option["label"].upper(), choice_named(option["label"]))
-    meaning = "stop" if option["none"] else option["experiment"]
-    return choice if not meaning or choice_named(meaning) == choice else None
+def _asserted(text: str) -> list[str]:
+    return [sentence for sentence in re.split(r"[.!?] |\n", text) if not SUPPOSITION.search(sentence)]
 
 
-def read_number(reply: str, name: str) -> float | None:
-    """The number on the last line `name: …`, after any working that ends in an equals sign."""
-    result = re.split("[=≈]", _last_value(reply, name) or "")[-1]
-    number = _NUMBER.fullmatch(result.strip())
-    return float(number[1]) if number else None
+def _final_statement(statements: list[Statement], lines: list[str]) -> Statement | None:
+    """The last formal statement, if those after it agree. With no formal one, all must agree."""
+    formal = [statement for statement in statements if statement.is_formal]
+    standing = statements[statements.index(formal[-1]) :] if formal else statements
+    if len({statement.option.choice for statement in standing}) != 1:
+        return None
+    if len(formal) > 1 and _are_alternatives(formal[-2], formal[-1], lines):
+        return None
+    return formal[-1] if formal else statements[-1]
 
 
-def _last_value(reply: str, name: str) -> str | None:
-    """The first line of text after the last `name:`."""
-    *before, after = re.split(rf"\b{name.replace(' ', ' ?')} *[:=]", _MARKUP.sub("", reply), flags=re.IGNORECASE)
-    return _bare(after.lstrip().partition("\n")[0]) if before else None
-
-
-def _bare(text: str) -> str:
-    return " ".join(_MARKUP.sub("", text).split()).rstrip(".!")
+def _are_alternatives(earlier: Statement, later: Statement, lines: list[str]) -> bool:
+    """Two answers in a row are a list of options, where one that follows more thought is a correction."""
+    differ = earlier.option.choice not in (later.option.choice, None)
+    corrected = _SECOND_THOUGHT.search(f"{earlier.option.remark}\n{lines[later.line]}")
+    return differ and later.line - earlier.line <= 1 and not corrected

@@ -1,12 +1,14 @@
 """A model's run, and what it shows beyond the score: labels, unreadable replies, steps and calculator use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from ...sim.choice import STOP, Answers, Cases
-from .replies import read_number
+from ...sim.choice.scoring import TIE
+from ..errors import UserError
+from .steps import Steps
 from .trial import Trial
 
 
@@ -15,10 +17,14 @@ class Reply:
     case: int  # counted from 0
     epoch: int
     trial: Trial
-    text: str
     read: int | None  # the choice in the text; None if unreadable
-    calls: list[str | None]  # the label that each calculator call was answered about; None if refused
-    cut_short: bool
+    steps: Steps = field(default_factory=dict)
+    # The label that each well-formed calculator call was answered about; None if refused.
+    calls: list[str | None] = field(default_factory=list)
+    wrong_argument_calls: int = 0
+    cut_short: bool = False
+    changed: bool = False  # the log recorded another reading
+    earlier_prompt: bool = False
 
     @property
     def choice(self) -> int:
@@ -39,6 +45,20 @@ class Run:
     def answers(self) -> Answers:
         return Answers([reply.case for reply in self.replies], [reply.choice for reply in self.replies])
 
+    def lowest_asked(self, cases: Cases) -> Answers:
+        """In each case, the experiment of lowest risk among those that the calculator gave, or STOP if it gave none."""
+        choices = []
+        for reply in self.replies:
+            asked = [reply.trial.experiments[label] for label in reply.calls if label]
+            choices.append(min(asked, key=cases.risks[reply.case].__getitem__, default=STOP))
+        return Answers(self.answers.cases, choices)
+
+
+def check_saved(name: str, saved: float, exact: float) -> None:
+    """Refuse a value in a log or a ledger that differs from the recomputed one by more than rounding."""
+    if not abs(saved - exact) <= TIE:
+        raise UserError(f"mismatch: the saved {name} is {saved:.13f}, but it recomputes to {exact:.13f}")
+
 
 def summarise(run: Run, cases: Cases) -> dict[str, Any]:
     """Plain values for the report. Like the score, they cover the informative test cases unless named otherwise."""
@@ -54,11 +74,13 @@ def summarise(run: Run, cases: Cases) -> dict[str, Any]:
         "unreadable": len(unreadable),
         "unreadable_cases": sorted(set(unreadable)),
         "cut_short": sum(reply.cut_short for reply in scored),
+        "changed": sum(reply.changed for reply in scored),
+        "earlier_prompt": any(reply.earlier_prompt for reply in run.replies),
     }
     if unscored:
         summary["unscored_by_label"] = _by_label(unscored, trial)
     if trial.condition == "steps":
-        summary["steps"] = {kind: _step_errors(scored, kind) for kind in trial.steps}
+        summary["steps"] = {kind: _step_errors(scored, kind) for kind in run.replies[0].steps}
     if trial.condition == "calculator":
         summary["calculator"] = _calculator_use(scored, trial)
     return summary
@@ -69,18 +91,23 @@ def _by_label(replies: list[Reply], trial: Trial) -> dict[str, int]:
 
 
 def _step_errors(replies: list[Reply], kind: str) -> dict[str, Any]:
-    pairs = [
-        (read_number(reply.text, name), exact) for reply in replies for name, exact in reply.trial.steps[kind].items()
-    ]
-    errors = [abs(given - exact) for given, exact in pairs if given is not None]
-    return {"mean_absolute_error": fmean(errors) if errors else None, "given": len(errors), "asked": len(pairs)}
+    """As in the paper, each case weighs the same, however many worlds it has."""
+    errors = [[abs(given - exact) for given, exact in reply.steps[kind] if given is not None] for reply in replies]
+    means = [fmean(of_case) for of_case in errors if of_case]
+    return {
+        "mean_absolute_error": fmean(means) if means else None,
+        "given": sum(map(len, errors)),
+        "asked": sum(len(reply.steps[kind]) for reply in replies),
+    }
 
 
 def _calculator_use(replies: list[Reply], trial: Trial) -> dict[str, Any]:
     unasked = [reply.label for reply in replies if reply.label not in reply.calls]
+    wrong_argument = sum(reply.wrong_argument_calls for reply in replies)
     return {
-        "calls": sum(len(reply.calls) for reply in replies),
-        "refused": sum(reply.calls.count(None) for reply in replies),
+        "calls": sum(len(reply.calls) for reply in replies) + wrong_argument,
+        "refused": sum(reply.calls.count(None) for reply in replies) + wrong_argument,
+        "wrong_argument": wrong_argument,
         "asked": {label: sum(label in reply.calls for reply in replies) for label in trial.experiments},
         "chosen_unasked": {label: unasked.count(label) for label in trial.experiments},
     }

@@ -18,6 +18,12 @@ class Trial:
     condition: str
     entry: dict[str, Any]  # the case, as a case file holds it
     shown: list[int]  # the experiments in the order shown, as indexes into CHOICES
+    named: bool = False  # label the experiments by name, whatever the condition
+
+    @classmethod
+    def from_saved(cls, fields: dict[str, Any]) -> "Trial":
+        """The trial in a sample's metadata. Version 1 of the task saved `entry` under the key `episode`."""
+        return cls(**{"entry" if key == "episode" else key: value for key, value in fields.items()})
 
     @cached_property
     def problem(self) -> Problem:
@@ -26,7 +32,8 @@ class Trial:
     @property
     def experiments(self) -> dict[str, int]:
         """Each label's experiment, in the order shown."""
-        labels = [CHOICES[experiment] for experiment in self.shown] if self.condition == "named" else "ABC"
+        by_name = self.named or self.condition == "named"
+        labels = [CHOICES[experiment] for experiment in self.shown] if by_name else "ABC"
         return dict(zip(labels, self.shown, strict=True))
 
     @property

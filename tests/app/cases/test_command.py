@@ -16,6 +16,7 @@ from nudgelab.app.errors import UserError
 from nudgelab.sim.choice import standard_cases
 
 PUBLISHED = Path(__file__).parents[2] / "data" / "published-cases.json"
+LEDGER = PUBLISHED.parent / "ledgers" / "v4-plain.jsonl"
 RISKS = np.array([entry["diagnostics"]["action_risks"] for entry in json.loads(PUBLISHED.read_text())["episodes"]])
 
 
@@ -141,6 +142,17 @@ def test_a_log_or_answers_in_place_of_the_case_file(name, flag):
         run_cases("score", name)
 
 
+def test_replay_prints_and_writes_what_score_does():
+    assert "run 2 minus run 1: +0.000000" in run_cases("replay", LEDGER, LEDGER, "--csv", "scores.csv")
+    assert '"run 2","run"' in Path("scores.csv").read_text(encoding="utf-8-sig")
+    released = PUBLISHED.parent / "released"
+    of_log = score_json(released / "cases.json", "--logs", released / "run.json")
+    of_ledger = json.loads(run_cases("replay", LEDGER, "--json"))
+    assert (of_ledger.keys(), of_ledger["runs"][0].keys()) == (of_log.keys(), of_log["runs"][0].keys())
+    with pytest.raises(UserError, match="nudgelab cases replay"):
+        run_cases("score", LEDGER)
+
+
 def test_logs_without_the_extra_say_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "inspect_ai", None)
     with pytest.raises(UserError, match=r'pip install "\.\[llm\]"'):
@@ -154,6 +166,8 @@ from nudgelab.app.cases.command import add_arguments
 add_arguments(parser := argparse.ArgumentParser())
 arguments = parser.parse_args(["score", {str(PUBLISHED)!r}])
 assert "numpy" not in sys.modules
+arguments.run(arguments)
+arguments = parser.parse_args(["replay", {str(LEDGER)!r}])
 arguments.run(arguments)
 assert not {{"panel", "bokeh", "inspect_ai"}} & sys.modules.keys()
 """

@@ -30,7 +30,8 @@ def test_a_prompt_holds_exactly_the_numbers_that_its_condition_gives(condition):
     for number, prompt in prompts(condition=condition, all_cases=True).items():
         problem = cases.problem(number - 1)
         order = [("X=0", "Y=0", "Y=1").index(name) for name in shown(prompt)]
-        added = {"likelihoods": problem.tables[order].ravel(), "risks": problem.risks[order]}.get(condition, [])
+        likelihoods = [*problem.answers, *problem.tables[order].ravel()]
+        added = {"likelihoods": likelihoods, "risks": problem.risks[order]}.get(condition, [])
         numbers = [float(text) for text in re.findall(r"\d+\.\d+(?:e-\d+)?", prompt)]
         np.testing.assert_allclose(numbers, [*cases.joint[number - 1], *problem.weights, *added], rtol=1e-5)
         assert ("exact_risk" in prompt) == (condition == "calculator")
@@ -69,6 +70,7 @@ def test_only_scored_cases_are_put_unless_asked():
         ({"condition": "easy"}, "unknown condition 'easy'; use one of plain"),
         ({"seed": -1}, "seed must be"),
         ({"all_cases": "nope"}, "true or false"),
+        ({"structured": "yes"}, "structured must be true or false"),
         ({"path": "none.json"}, "cannot read none.json"),
     ],
 )

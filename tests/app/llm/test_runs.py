@@ -27,13 +27,20 @@ QUIET = {"display": "none", "ctl_server": False}
 
 
 @pytest.fixture
-def script(tmp_path, monkeypatch):
+def requests():
+    """The response schema and the tool choice of each request to the mock model."""
+    return []
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch, requests):
     """Set what the mock model does. Patching its class also scripts the model that a resumed run rebuilds."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
 
     def use(reply):
         async def generate(self, input, tools, tool_choice, config):
+            requests.append((config.response_schema, tool_choice))
             said = reply(input)
             output = ModelOutput.from_content("mock", said) if isinstance(said, str) else said
             output.usage = ModelUsage()  # or Inspect downloads a tokenizer to count with
@@ -46,9 +53,9 @@ def script(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(script):
-    def run_to_log(reply, condition="plain", all_cases=False, **options):
+    def run_to_log(reply, condition="plain", all_cases=False, structured=False, **options):
         script(reply)
-        arguments = {"cases": str(CASES), "condition": condition, "all_cases": all_cases}
+        arguments = {"cases": str(CASES), "condition": condition, "all_cases": all_cases, "structured": structured}
         inspect_ai.eval("nudgelab/choose_experiment", "mockllm/model", task_args=arguments, **QUIET, **options)
         return max(Path("logs").iterdir(), key=lambda path: path.stat().st_mtime_ns)
 
@@ -125,13 +132,67 @@ def test_five_calls_get_three_answers(run):
         assert [result.error is None for result in results] == [True, True, True, False, False]
         behind_b = ["X=0", "Y=0", "Y=1"].index(re.search(r"B: run do\((.*)\)", sample.input)[1])
         assert float(results[1].text.split()[-1]) == pytest.approx(DECK.risks[sample.id - 1, behind_b], abs=1e-11)
-    assert scored(log)["calculator"] == {
+    calculator = scored(log)["calculator"]
+    shown = np.array([sample.metadata["trial"]["shown"] for sample in read_eval_log(log).samples])
+    of_a_and_b = np.take_along_axis(DECK.risks[DECK.scored], shown[:, :2], axis=1)
+    assert calculator.pop("lowest_asked")["risk"] == pytest.approx(of_a_and_b.min(axis=1).mean())
+    assert "lowest that run 1 asked for" in as_text(report_on(log))
+    assert calculator == {
         "calls": 60,
         "refused": 24,
+        "wrong_argument": 0,
         "asked": {"A": 12, "B": 12, "C": 0},
         "chosen_unasked": {"A": 0, "B": 0, "C": 12},
     }
     assert "C: asked about in 0, chosen in 12" in as_text(report_on(log))
+
+
+def test_calls_with_a_wrong_argument_name_are_counted(run):
+    wrong = {"label": "A"}
+    log = run(
+        lambda messages: "ANSWER: C" if messages[1:] else ModelOutput.for_tool_call("mock", "exact_risk", wrong),
+        "calculator",
+    )
+    calculator = scored(log)["calculator"]
+    assert (calculator["calls"], calculator["refused"], calculator["wrong_argument"]) == (12, 12, 12)
+    assert calculator["lowest_asked"]["by_meaning"]["stop"] == 12
+    assert "wrong argument name or type: 12" in as_text(report_on(log))
+
+
+def test_structured_output_sends_each_cases_schema_and_reads_the_json(run, requests):
+    def fill_in(messages):
+        return json.dumps(dict.fromkeys(requests[-1][0].json_schema.required, 0.5) | {"answer": "B"})
+
+    result = scored(run(fill_in, "steps", structured=True))
+    assert result["by_label"]["B"] == 12
+    assert [(step["given"], step["asked"]) for step in result["steps"].values()] == [
+        (30, 30),
+        (12, 12),
+        (12, 12),
+        (36, 36),
+    ]
+    assert requests[0][0].json_schema.properties["answer"].enum == ["A", "B", "C", "STOP"]
+
+
+def test_the_calculator_stays_usable_with_structured_output(run, requests):
+    def ask_then_answer(messages):
+        return '{"answer": "A"}' if requests[-1][0] else "Done." if messages[1:] else call("A")
+
+    result = scored(run(ask_then_answer, "calculator", structured=True))
+    assert (result["calculator"]["asked"]["A"], result["by_label"]["A"]) == (12, 12)
+    assert {(bool(schema), tool_choice) for schema, tool_choice in requests} == {(False, "auto"), (True, "none")}
+
+
+def test_a_reply_cut_off_in_mid_thought_is_no_choice(run):
+    thought = "Let me see.\nANSWER: A\nThe risk of B is 0.5 ×"
+    result = scored(run(lambda messages: ModelOutput.from_content("mock", thought, stop_reason="max_tokens")))
+    assert (result["unreadable"], result["cut_short"]) == (12, 12)
+
+
+def test_a_finished_run_is_never_told_to_retry(run):
+    assert scored(run(always_c, score=False))["by_label"]["C"] == 12
+    with pytest.raises(UserError, match="run it without --no-log-samples"):
+        scored(run(always_c, log_samples=False))
 
 
 def test_a_model_that_calls_for_ever_is_cut_short(run):
@@ -189,13 +250,13 @@ def test_epochs_are_averaged_and_a_limited_run_is_refused(run):
 def test_a_log_that_does_not_add_up_is_refused(run):
     path = run(always_c)
     changes = {
-        "case .: mismatch: the log's risk": lambda log: log.samples[0].scores[SCORER].metadata.update(risk=0.0),
-        "mismatch: the log's score": lambda log: setattr(log.samples[0].scores[SCORER], "value", -1.0),
+        "case .: mismatch: the saved risk": lambda log: log.samples[0].scores[SCORER].metadata.update(risk=0.0),
+        "mismatch: the saved score": lambda log: setattr(log.samples[0].scores[SCORER], "value", -1.0),
         "mismatch: the log scored": lambda log: setattr(log.samples[0].output, "completion", "ANSWER: A"),
         "sample is damaged": lambda log: log.samples[0].metadata.clear(),
         "missing 1 of 12": lambda log: log.samples.pop(),
         "log of the task": lambda log: setattr(log.eval, "task_registry_name", "other"),
-        "version 2 of the task": lambda log: setattr(log.eval, "task_version", 2),
+        "version 3 of the task": lambda log: setattr(log.eval, "task_version", 3),
     }
     for number, (cause, change) in enumerate(changes.items()):
         log = read_eval_log(path)
