@@ -68,6 +68,8 @@ def checked_reply(row: Any, task: Any, trial: Trial, cases: Cases, index: int) -
     check_saved("oracle_risk", row["oracle_risk"], min(risks[:STOP]))
     check_saved("random_risk", row["random_risk"], sum(risks[:STOP]) / STOP)
     told = [(call["action_id"], call["expected_risk_nats"]) for call in row.get("tool_transcript", [])]
+    if "tool_transcript" in row and [label for label, _ in told] != [label for label in calls if label]:
+        raise UserError("mismatch: its tool_transcript differs from what the replies in its calls ask for")
     for label, risk in [*told, *task.get("computed_action_values", {}).get("values", {}).items()]:
         check_saved(f"risk of {quoted(label)}", risk, risks[offered[label]])
     return reply
@@ -95,6 +97,6 @@ def _steps(message: dict[str, Any], task: Any, trial: Trial) -> Steps:
         ("risks", "action_risks", list(offered)[:STOP], problem.risks[trial.shown]),
     ):
         given = [message[key].get(name) if isinstance(message.get(key), dict) else None for name in names]
-        numbers = [value if type(value) in (int, float) and abs(value) < 1e9 else None for value in given]
+        numbers = [value if isinstance(value, int | float) and abs(value) < 1e9 else None for value in given]
         steps[kind] = list(zip(numbers, exact.tolist(), strict=True))
     return steps

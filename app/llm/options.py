@@ -12,15 +12,16 @@ _LEAD = re.compile(
     rf"({_NAME}|[ABC]\b(?!['-]\w)|STOP\b|no experiment\b)",
     re.IGNORECASE,
 )
-# In running text only a capital is a label, and "A" before most words is the article.
+# In running text only a capital is a label, "A" before most words is the article, and do(X=1) is the question.
 _MENTION = re.compile(
-    rf"(?i:(?!do ?\( ?X ?= ?1)(?:{_NAME}))(?<!X=1)(?<!X = 1)|\b(?:[BC]|STOP)\b"
+    r"do ?\( ?(?:X ?= ?0|Y ?= ?[01]) ?\)|\b(?:X ?= ?0|Y ?= ?[01]|[BC]|STOP)\b"
     r"|\bA\b(?! (?!(?:or|and|is|if|has|would|was|too|instead)\b)[a-z])"
 )
 _SENTENCE_END = re.compile(r"[.!](?: |$)")
 # After an option these words start a reason. Any other word, as in "A good one", makes it part of a longer phrase.
 _REASON = re.compile(
-    r" (?:because|since|as|with|which|for|here|given|due|based|by|at|run|do|is (?:the|my|best|optimal|correct)"
+    r" (?:because|since|as|with|which|for|here|it|lowest"
+    r"|to (?:learn|tell|separate|distinguish|minimi[sz]e)|given|due|based|by|at|run|do|is (?:the|my|best|optimal|correct)"
     r"|(?:has|gives|yields) the (?:lowest|smallest|largest|most|best)|minimi[sz]es)\b",
     re.IGNORECASE,
 )
@@ -30,8 +31,10 @@ _COMPARISON = re.compile(
     re.IGNORECASE,
 )
 # An aside that rules the other options out, as in "C (A and B are useless)".
-_DISMISSAL = re.compile(r" ?[(:–—-].*\b(?:uninformative|useless|worse|higher|unchanged|nothing|less)\b")
-_WITHDRAWN = re.compile(r"\W*or\b|[^\w.!]*(?:\?|(?:if|unless|no(?! \w)|is (?:not|wrong|the worst))\b)", re.IGNORECASE)
+_DISMISSAL = re.compile(r" ?[(:;–—-].*\b(?:uninformative|useless|worse|higher|unchanged|nothing|less)\b")
+_WITHDRAWN = re.compile(
+    r"\W*or\b|[^\w.!]*(?:\?|(?:if|unless|not sure|no(?! \w)|is (?:not|wrong|the worst))\b)", re.IGNORECASE
+)
 
 
 class Option(NamedTuple):
@@ -53,7 +56,7 @@ def leading_option(phrase: str, trial: Trial) -> Option | None:
     compared = _COMPARISON.search(sentence)
     rivals = mentions_rival(sentence[: compared.start()] if compared else sentence, choice, trial)
     rivals = rivals and not _DISMISSAL.match(sentence)
-    if gloss := re.match(rf"\W*(?:run )?({_NAME}|no experiment)", sentence, re.IGNORECASE):
+    if gloss := re.match(rf"\W*(?:run )?({_NAME}|no experiment|(?-i:[abc]|stop)(?=\W*$))", sentence, re.IGNORECASE):
         rivals = rivals or _meaning(gloss[1], trial) != choice
     return Option(choice, choice is not None and not (runs_on or rivals or _WITHDRAWN.match(remark)), remark)
 
@@ -65,7 +68,9 @@ def read_option(phrase: str, trial: Trial) -> int | None:
 
 
 def mentions_rival(text: str, choice: int | None, trial: Trial) -> bool:
-    return any(_meaning(name, trial) != choice for name in _MENTION.findall(text))
+    """Whether another option is named. Where the labels are letters, a bare `Y=0` is only a value."""
+    names = (name for name in _MENTION.findall(text) if name[0] not in "XY" or "A" not in trial.options)
+    return any(_meaning(name, trial) != choice for name in names)
 
 
 def _meaning(name: str, trial: Trial) -> int | None:

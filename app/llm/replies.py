@@ -9,15 +9,15 @@ from .trial import Trial
 
 _SECOND_THOUGHT = re.compile(
     r"(?:^|[.!?,(—-] ?)(?:but |oh,? )?(?:(?:wait|hmm+|hold on|actually(?! \w+ing)|edit|update(?=:)|oops"
-    r"|sorry|I meant?|my mistake|scratch that"
-    r"|correction|on (?:second thoughts?|reflection|closer)|or (?:maybe|perhaps|is it))\b|no[,.]"
+    r"|sorry(?! for)|I meant?|my mistake|scratch that"
+    r"|correction|on (?:second thoughts?|reflection|closer)|or (?:maybe|perhaps|is it))\b|no[,.]|^or \w+\W*$"
     r"|let(?: me|'s) (?:re(?:c|d|-|th)|double|check|verify))",
     re.IGNORECASE | re.MULTILINE,
 )
 # A later sentence that puts an option first, unless it only supposes: "it should be C", "C is better".
 _PREFERENCE = re.compile(
     r"(?:should be|(?:switch|change)(?: \w+){0,2} to|prefer) (?:option )?([ABC])\b"
-    r"|\b([ABC]) (?:is|has) (?:\w+ )?(?:better|best|lower|lowest)\b"
+    r"|\b([ABC]) (?:is|has) (?:\w+ )?(?:better|best|lower|lowest)\b(?! for| at)"
 )
 _OBJECTION = re.compile(r"\b(?:but|however|yet|now|next)\b", re.IGNORECASE)
 
@@ -62,4 +62,5 @@ def _are_alternatives(earlier: Statement, later: Statement, lines: list[str]) ->
     """Two answers in a row are a list of options, where one that follows more thought is a correction."""
     differ = earlier.option.choice not in (later.option.choice, None)
     corrected = _SECOND_THOUGHT.search(f"{earlier.option.remark}\n{lines[later.line]}")
-    return differ and later.line - earlier.line <= 1 and not corrected
+    only_later_is_final = "final" in lines[later.line].lower() and "final" not in lines[earlier.line].lower()
+    return differ and later.line - earlier.line <= 1 and not (corrected or only_later_is_final)

@@ -14,7 +14,7 @@ _NOUN = r"(?:answer|choice|decision|selection|recommendation|option|experiment|a
 _IS = r"(?:is|(?:would|should|must) be)\b:?"
 _LOWEST = r"the (?:lowest|smallest) (?:expected )?risk"
 _MARKER = re.compile(
-    rf"\b(?:(?P<formal>final {_NOUN}(?: is\b:?| ?[:=–—-]|$)|answer ?(?:[:=→–—]|-(?= )|$)|boxed:)"
+    rf"\b(?:(?P<formal>final {_NOUN}(?: is\b:?| ?[:=–—-]|$)|answer ?(?:[:=→–—]|-(?= )|$|(?<= )(?=[ABC]\W*$))|boxed:)"
     r"|(?:choice|decision|selection|recommendation|conclusion|verdict):"
     rf"|(?:answer|(?:best|optimal|correct|chosen|selected|recommended|my) {_NOUN}|the best|with {_LOWEST})"
     rf"(?: to (?:run|choose))?(?: here)?(?: {_IS}|:)"

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...sim.choice import STOP, Answers, Cases
 from ...sim.choice.scoring import TIE
+from ..cases.reading import quoted
 from ..errors import UserError
 from .steps import Steps
 from .trial import Trial
@@ -54,8 +55,10 @@ class Run:
         return Answers(self.answers.cases, choices)
 
 
-def check_saved(name: str, saved: float, exact: float) -> None:
+def check_saved(name: str, saved: Any, exact: float) -> None:
     """Refuse a value in a log or a ledger that differs from the recomputed one by more than rounding."""
+    if not isinstance(saved, int | float):
+        raise UserError(f"the saved {name} is {quoted(saved)}, which is not a number")
     if not abs(saved - exact) <= TIE:
         raise UserError(f"mismatch: the saved {name} is {saved:.13f}, but it recomputes to {exact:.13f}")
 

@@ -94,14 +94,19 @@ def test_a_risk_off_by_more_than_rounding_is_refused(replay, key):
         ("v4-plain", {"generation": {"text": '{"action_id": "A"}'}}, "but the reply is Y=0"),
         ("v4-plain", {"invalid_action": True}, "scored an unreadable reply"),
         ("v4-plain", {"model_risk": float("nan")}, "saved model_risk is nan"),
-        ("v4-plain", {"model_risk": "low"}, "not a row of a ledger"),
+        ("v4-plain", {"model_risk": "low"}, 'model_risk is "low", which is not a number'),
         ("v4-plain", {"prompt": "Choose."}, "not a row of a ledger"),
         ("v4-plain", {"generation": {}}, 'lacks "text"'),
         ("v4-plain", {"split": "train"}, 'split is "train"'),
         ("v4-plain", {"condition": "opaque_values"}, "condition differs"),
         ("v4-plain", rows_of("v4-plain")[0], "repeats the case of row 1"),
         ("v4-plain", {"episode_id": rows_of("v4-plain")[0]["episode_id"]}, "two different cases"),
-        ("v5-calculator", {"tool_transcript": [{"action_id": "A", "expected_risk_nats": 0.1}]}, 'risk of "A"'),
+        ("v5-calculator", {"tool_transcript": []}, "tool_transcript differs"),
+        (
+            "v5-calculator",
+            {"tool_transcript": [{"action_id": label, "expected_risk_nats": 0.1} for label in "AB"]},
+            'risk of "A"',
+        ),
     ],
 )
 def test_a_faulty_row_is_named(replay, name, change, cause):
