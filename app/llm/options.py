@@ -20,8 +20,8 @@ _MENTION = re.compile(
 _SENTENCE_END = re.compile(r"[.!](?: |$)")
 # After an option these words start a reason. Any other word, as in "A good one", makes it part of a longer phrase.
 _REASON = re.compile(
-    r" (?:because|since|as|with|which|for|here|it|lowest"
-    r"|to (?:learn|tell|separate|distinguish|minimi[sz]e)|given|due|based|by|at|run|do|is (?:the|my|best|optimal|correct)"
+    r" (?:because|since|as|with|which|for|here|it|lowest|given|due|based|by|at|run|do"
+    r"|to (?:learn|tell|separate|distinguish|minimi[sz]e)|is (?:the|my|best|optimal|correct)"
     r"|(?:has|gives|yields) the (?:lowest|smallest|largest|most|best)|minimi[sz]es)\b",
     re.IGNORECASE,
 )
