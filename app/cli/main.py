@@ -11,9 +11,12 @@ from .arguments import Parser
 
 COMMANDS = {  # each command's module, which has `add_arguments`, and what it does
     "serve": (".serve", "serve the widget; settings are where each visitor starts"),
+    "live": (".live", "run a class in the hall, with votes from phones"),
     "export": (".export", "write the widget for a static host"),
     "report": (".report", "print the readouts"),
     "log": (".log", "write the log as CSV"),
+    "assign": (".assign", "write a homework link, with a world of its own, for each student"),
+    "mark": (".mark", "mark the links that students handed in"),
     "cases": ("..cases.command", "make and score experiment-choice cases"),
 }
 
