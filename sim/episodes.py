@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, islice
 
 import numpy as np
@@ -54,6 +55,11 @@ class Episodes(Frozen):
     @property
     def dice(self) -> Floats:
         return self.setup.noise * self.unit_dice
+
+    @cached_property
+    def causes(self) -> Floats:
+        """Velocity, wind and the kicks to come, as the rows that `World.response` multiplies."""
+        return np.vstack([self.velocity, self.wind, self.kicks_after])
 
     def logged_nudges(self, noises: ArrayLike, policy: Policy | None = None) -> Floats:
         """a = −κw + noise·e, with shape (noises, episodes); or one row of what a policy chooses."""

@@ -29,12 +29,17 @@ def _layers(networks: Floats) -> list[Floats]:
     ]
 
 
+def _cosine(turns: Floats) -> Floats:
+    """cos(2π·turns), just so: training amplifies a change in a weight's last bit, and answer keys would move."""
+    return 2 / (1 + np.tan(np.pi * turns) ** 2) - 1
+
+
 def initial(streams: Integers) -> Floats:
     """One untrained network for each stream."""
     networks, used = np.zeros((len(streams), PARAMETERS)), 0
     for layer, (inputs, outputs) in zip(_layers(networks), LAYERS, strict=True):
         draws = 1 + 2 * (used + np.arange(inputs * outputs).reshape(inputs, outputs))
-        layer[:, :-1] = np.sqrt(2 / (inputs + outputs)) * normal(streams[:, None, None], draws)
+        layer[:, :-1] = np.sqrt(2 / (inputs + outputs)) * normal(streams[:, None, None], draws, _cosine)
         used += inputs * outputs
     return networks
 

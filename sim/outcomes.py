@@ -1,6 +1,6 @@
 """What follows the nudge, for many nudges of many episodes at once.
 
-Free flight is linear, so it is one matrix product. Only the flights that come near a wall are stepped through.
+Free flight is linear, so it is one matrix product. Only the flights that come near a wall need more.
 """
 
 from dataclasses import replace
@@ -8,68 +8,89 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Flags, Floats, Integers
+from .bounces import Bounces, at_one_wall, stepped
 from .episodes import Episodes
 from .world import FAR_WALL, LATER, NEAR_WALL, STEP, SUBSTEPS
 
 MARGINAL_STEP = 0.05
 """The marginal effect compares nudges this far, in m/s, to either side of the logged one."""
+_NUDGES_AT_ONCE = 5000  # More would fall out of the processor's cache.
+_FEW_FLIGHTS = 2000  # So few are stepped through in less time than it takes to prepare the closed form.
+
+
+def _safe_nudges(episodes: Episodes) -> tuple[Floats, Floats]:
+    """For each episode, the least and the greatest nudge that surely keep the ball off the walls."""
+    moved = episodes.setup.world.response[0, SUBSTEPS - 1 :: SUBSTEPS]
+    drift = (moved / moved[:, :1]) @ episodes.causes
+    # Only the ends of steps are checked. A ball that turns round within a step passes them by less than this.
+    margin = np.abs(episodes.wind) * STEP**2
+    behind, ahead = NEAR_WALL + margin - episodes.position, FAR_WALL - margin - episodes.position
+    least, most = (behind / moved[:, :1] - drift).max(axis=0), (ahead / moved[:, :1] - drift).min(axis=0)
+    return np.where(behind > 0, np.inf, least), np.where(ahead < 0, -np.inf, most)
+
+
+def _bounces(episodes: Episodes, ball: Integers, nudges: Floats, sides: Integers) -> Bounces:
+    """Episode ball[i] under nudges[:, i], which can reach the far wall (side 1), the near one (−1) or both (0)."""
+    result = Bounces(np.zeros(nudges.shape), np.zeros(nudges.shape), np.zeros(nudges.shape, dtype=bool))
+    unsure = np.ones(nudges.shape, dtype=bool)
+    for side in 1, -1:
+        if (at_this_wall := np.flatnonzero(sides == side)).size * len(nudges) <= _FEW_FLIGHTS:
+            continue
+        for flights in np.array_split(at_this_wall, 1 + len(at_this_wall) // _NUDGES_AT_ONCE):
+            solved, again = at_one_wall(episodes, side, ball[flights], nudges.take(flights, axis=1))
+            for whole, part in zip((*result, unsure), (*solved, again), strict=True):
+                for row, values in zip(whole, part, strict=True):  # Row by row is several times quicker.
+                    row[flights] = values
+    if (flights := np.flatnonzero(unsure)).size:
+        for whole, part in zip(result, stepped(episodes, ball[flights % len(ball)], nudges.take(flights)), strict=True):
+            whole.put(flights, part)
+    return result
 
 
 class Outcomes:
-    """The results of `nudges`, which have shape (levels, episodes). `marginal` asks for `marginal_effects` too."""
+    """The results of `nudges`, which have shape (levels, episodes). `marginal` makes `marginal_changes` available."""
 
     def __init__(self, episodes: Episodes, nudges: Floats, marginal: bool = False) -> None:
-        world, causes = episodes.setup.world, np.vstack([episodes.velocity, episodes.wind, episodes.kicks_after])
-        self._nudges, self._causes, self._world = nudges, causes, world
-        response = world.response[0, SUBSTEPS - 1 :: SUBSTEPS]
-        drift = response @ causes
-        self.free_distance = drift[-1] + world.nudge_gain * nudges
+        self._episodes, self._nudges, self._response = episodes, nudges, episodes.setup.world.response
+        self.free_distance = self._free(self._response[0, -1])
         """The distance had there been no walls."""
-        self._level = self._episode = np.empty(0, dtype=np.int64)
         offsets = np.array([[0], [MARGINAL_STEP], [-MARGINAL_STEP]][: 3 if marginal else 1])
-        self._stepped = np.empty((3, len(offsets), 0))
-        if not episodes.setup.walls:
-            return
-        position = episodes.position
-        margin = np.abs(episodes.wind) * STEP**2
-        low, high = NEAR_WALL + margin - position, FAR_WALL - margin - position
-        least = ((low - drift) / response[:, :1]).max(axis=0) + offsets.max()
-        most = ((high - drift) / response[:, :1]).min(axis=0) - offsets.max()
-        self._level, self._episode = ((nudges < least) | (nudges > most) | (low > 0) | (high < 0)).nonzero()
-        if self._episode.size:
-            ball = np.tile(self._episode, len(offsets))
-            velocity = episodes.velocity[ball] + (nudges[self._level, self._episode] + offsets).ravel()
-            start, wind, kicks = position[ball], episodes.wind[ball], episodes.kicks_after.take(ball, axis=1)
-            half = world.landing(start, velocity, wind, kicks[:LATER], True)
-            end = world.landing(half.position, half.velocity, wind, kicks[LATER:], True)
-            stepped = [end.position - start, half.velocity, half.met_wall | end.met_wall]
-            self._stepped = np.reshape(stepped, (3, len(offsets), -1))
+        least, most = _safe_nudges(episodes) if episodes.setup.walls else (-np.inf, np.inf)
+        near, far = nudges < least + offsets.max(), nudges > most - offsets.max()
+        ball, self._level = np.divmod(np.flatnonzero((near | far).T), len(nudges))
+        self._flights = flights = self._level * nudges.shape[1] + ball
+        sides = far.take(flights) * 1 - near.take(flights)
+        self._bounces = _bounces(episodes, ball, nudges.take(flights) + offsets, sides)
 
-    def _with_walls(self, free: Floats, field: int) -> Floats:
-        free[self._level, self._episode] = self._stepped[field, 0]
+    def _free(self, response: Floats) -> Floats:
+        return np.ascontiguousarray(response @ self._episodes.causes + response[0] * self._nudges)
+
+    def _with_walls(self, free: Floats, added: Floats) -> Floats:
+        free.ravel()[self._flights] += added[0]
         return free
+
+    def _by_level(self, values: Floats | Flags) -> Floats:
+        return np.bincount(self._level, values, len(self._nudges)).astype(float)
 
     @cached_property
     def distance(self) -> Floats:
-        return self._with_walls(self.free_distance.copy(), 0)
+        return self._with_walls(self.free_distance.copy(), self._bounces.distance)
 
     @property
     def later_velocity(self) -> Floats:
-        response = self._world.response[1, LATER * SUBSTEPS - 1]
-        return self._with_walls(response @ self._causes + response[0] * self._nudges, 1)
+        return self._with_walls(self._free(self._response[1, LATER * SUBSTEPS - 1]), self._bounces.later_velocity)
 
     @property
     def wall_counts(self) -> Floats:
         """How many balls meet a wall, at each level."""
-        return np.bincount(self._level, self._stepped[2, 0], len(self._nudges))
+        return self._by_level(self._bounces.met_wall[0])
 
     @property
-    def marginal_losses(self) -> Floats:
-        """By how much the episodes' marginal effects fall short of B, summed at each level."""
-        _, above, below = self._stepped[0]
-        losses = self._world.nudge_gain - (above - below) / (2 * MARGINAL_STEP)
-        return np.bincount(self._level, losses, len(self._nudges))
+    def marginal_changes(self) -> Floats:
+        """What walls add to the episodes' marginal effects, summed at each level."""
+        _, above, below = self._bounces.distance
+        return self._by_level(above - below) / (2 * MARGINAL_STEP)
 
 
 def undisturbed_distance(episodes: Episodes) -> Floats:

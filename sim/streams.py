@@ -3,6 +3,9 @@
 It is counter-based: draw j of stream S is a hash of S + j·0x6D2B79F5, so any draws of any streams are one expression.
 """
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +13,7 @@ from .arrays import Floats, Integers
 
 _RESOLUTION = 2.0**-32
 _SEED_STRIDE = 100
+_SINE_SERIES = [(-1) ** (power // 2) * math.tau**power / math.factorial(power) for power in range(19, 0, -2)]
 
 
 def wrapped(seed: int) -> int:
@@ -39,11 +43,20 @@ def uniform(stream: ArrayLike, draw: ArrayLike) -> Floats:
     return t * _RESOLUTION
 
 
-def normal(stream: ArrayLike, draw: ArrayLike) -> Floats:
+def cosine_by_series(turns: Floats) -> Floats:
+    """cos(2π·turns) on [0, 1], to rounding. Most processors have no vector cosine, and it was a third of a long log."""
+    angle = np.abs(turns - 0.5) - 0.25  # cos(2π·turns) = sin(2π·angle), and the series is short within a quarter turn
+    square, total = angle * angle, np.full_like(angle, _SINE_SERIES[0])
+    for coefficient in _SINE_SERIES[1:]:
+        total *= square
+        total += coefficient
+    return total * angle
+
+
+def normal(stream: ArrayLike, draw: ArrayLike, cosine: Callable[[Floats], Floats] = cosine_by_series) -> Floats:
     """The standard normal made of draws `draw` and `draw` + 1."""
     radius = np.sqrt(-2 * np.log(np.maximum(uniform(stream, draw), _RESOLUTION)))
-    # cos θ = 2/(1 + tan²(θ/2)) − 1. NumPy vectorises tan where it can but not cos, which took a third of a long log.
-    return radius * (2 / (1 + np.tan(np.pi * uniform(stream, np.asarray(draw) + 1)) ** 2) - 1)
+    return radius * cosine(uniform(stream, np.asarray(draw) + 1))
 
 
 def index_below(limit: ArrayLike, stream: ArrayLike, draw: ArrayLike) -> Integers:

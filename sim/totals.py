@@ -31,11 +31,11 @@ class Totals:
             bounced = moved - outcomes.free_distance
             self._bounces += np.vstack([inputs[:2] @ bounced.T, np.vecdot(nudges, bounced)])
             off_target = moved - undisturbed_distance(seen)
-            sums += outcomes.wall_counts, outcomes.marginal_losses, np.vecdot(off_target, off_target)
+            sums += outcomes.wall_counts, outcomes.marginal_changes, np.vecdot(off_target, off_target)
             if numbers[0] == 0:
                 self.first_chunk = seen, nudges, moved
-        self.wall_share, marginal_loss, mean_square = sums / setup.episodes
-        self.marginal_effect, self.log_cost = setup.world.nudge_gain - marginal_loss, np.sqrt(mean_square)
+        self.wall_share, marginal_change, mean_square = sums / setup.episodes
+        self.marginal_effect, self.log_cost = setup.world.nudge_gain + marginal_change, np.sqrt(mean_square)
 
     def slope_lost_to_walls(self, state: Regression) -> Floats:
         """How much higher the `state` slope would be had no ball bounced after its nudge."""
