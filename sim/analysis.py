@@ -12,14 +12,13 @@ from .checks import as_numbers, refuse, require_among
 from .episodes import Policy
 from .exams import exam_errors
 from .regression import CONTROLS, MODELS, closed_form, columns, free_share
-from .setup import MOST_NOISE, LogSetup
+from .setup import MOST_NOISE, LogSetup, noise_levels
 from .totals import Totals
 
 DO_EXAM_LIMIT = 1.25
 """A model fails the do exam when its do-error is over this many times its see-error."""
 SAMPLE_EPISODES = 1000
 NOISES = np.arange(31) / 20
-_OF_LOG = ("wall_share", "log_cost", "marginal_effect", "slope_lost_to_walls")
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,10 @@ class Sweep(Frozen):
             unexplained_state=hidden["state"] / setup.gust**2,
             unexplained_belief=hidden["belief"] / setup.gust**2,
             free_share=or_none(free_share(setup.compensation, hidden["state"], setup.noise)),
-            **{name: float(getattr(self, name)[level]) for name in _OF_LOG},
+            wall_share=float(self.wall_share[level]),
+            log_cost=float(self.log_cost[level]),
+            marginal_effect=float(self.marginal_effect[level]),
+            slope_lost_to_walls=float(self.slope_lost_to_walls[level]),
         )
 
 
@@ -129,10 +131,7 @@ def _sweep_of(totals: Totals) -> Sweep:
 
 def sweep(noises: ArrayLike = NOISES, progress: Progress = no_progress, **settings: Any) -> Sweep:
     """Fit and examine the three models at each noise level. The settings are the other fields of LogSetup."""
-    levels = np.atleast_1d(as_numbers("noises", noises, 0, MOST_NOISE))
-    if levels.ndim > 1 or not levels.size:
-        refuse("noises", "a list of one or more numbers", noises)
-    return _sweep_of(Totals(LogSetup(**settings), levels, None, progress))
+    return _sweep_of(Totals(LogSetup(**settings), noise_levels(noises), None, progress))
 
 
 def analyse(progress: Progress = no_progress, *, policy: Policy | None = None, **settings: Any) -> Analysis:

@@ -42,7 +42,7 @@ def require_among(name: str, value: Any, allowed: Sequence[str]) -> None:
 
 
 def require_list(name: str, value: Any, *example: Any) -> None:
-    if isinstance(value, str) or not isinstance(value, Collection):
+    if isinstance(value, str) or not isinstance(value, Collection) or getattr(value, "ndim", 1) != 1:
         refuse(name, f"a list, such as {list(example)}", value)
 
 

@@ -11,7 +11,7 @@ from .arrays import Floats, Integers
 @cache
 def _terms(columns: int) -> tuple[list[tuple[int, ...]], Integers]:
     """Every distinct product of three columns, and the place among them of the product of columns i, j and k."""
-    terms = list(combinations_with_replacement(range(columns), 3))
+    terms: list[tuple[int, ...]] = list(combinations_with_replacement(range(columns), 3))
     places = [terms.index(tuple(sorted(factors))) for factors in product(range(columns), repeat=3)]
     return terms, np.reshape(places, (columns,) * 3)
 

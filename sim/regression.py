@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Frozen
+from .checks import require_whole
 from .episodes import Episodes
 from .moments import Moments
 from .setup import VARIABLES, LogSetup
@@ -23,10 +24,12 @@ MODELS = tuple(CONTROLS)
 POSITIVITY_FLOOR = 1e-8
 """Below this mean square, the nudge never varied apart from a model's other inputs, and it has no slope."""
 COVERAGE_EPISODES = 1000
+"""A shorter log holds too few of the rare bounces to measure their scatter, and its intervals are too narrow."""
 
 
 def coverage_holds(episodes: int) -> bool:
     """Whether a least-squares slope ± 2 robust errors covers an endless log's slope about 95 % of the time."""
+    require_whole("episodes", episodes, 0)
     return episodes >= COVERAGE_EPISODES
 
 
@@ -86,17 +89,17 @@ class Regressions:
         nudge_on, nudge = less_inputs(self._nudge)
         instrument = less_inputs(self._dice)[1] if instrumented else nudge
         nudge_squares, squares, products = (
-            np.vecdot(one, gram @ other, axis=0)
+            (one * (gram @ other)).sum(axis=0)
             for one, other in ((nudge, nudge), (instrument, instrument), (instrument, nudge))
         )
         floor = POSITIVITY_FLOOR * moments.count
         no_fit = (nudge_squares < floor) | (squares < floor) | np.isnan(freedom)
         products[no_fit] = nudge_squares[no_fit] = np.nan
-        slope = np.vecdot(instrument, moments.with_outcome, axis=0) / products
+        slope = (instrument * moments.with_outcome).sum(axis=0) / products
 
         outcome_on, fitted = inverse @ moments.with_outcome[inputs], slope * nudge
         fitted[inputs] += outcome_on
-        misses = moments.outcome_squares + np.vecdot(fitted, gram @ fitted - 2 * moments.with_outcome, axis=0)
+        misses = moments.outcome_squares + (fitted * (gram @ fitted - 2 * moments.with_outcome)).sum(axis=0)
         plain, robust = np.maximum(misses * squares, 0), moments.count * moments.weighted_squares(instrument, fitted)
         plain, robust = np.sqrt(np.array([plain, robust]) / freedom) / np.abs(products)
         share = products**2 / (squares * nudge_squares)

@@ -10,7 +10,7 @@ from .arrays import Floats, Frozen
 from .checks import as_numbers, refuse, require_list, require_whole
 from .episodes import LAUNCH_POSITION, Episodes, make_episodes
 from .outcomes import undisturbed_distance
-from .setup import LogSetup
+from .setup import LogSetup, noise_levels
 from .world import SUBSTEP
 
 
@@ -48,16 +48,23 @@ def roll_out(seen: Episodes, nudges: Floats) -> Rolls:
     )
 
 
-def rolls(numbers: Any, nudges: ArrayLike | None = None, **settings: Any) -> Rolls:
-    """Roll the log's episodes with these numbers, under the logged nudges or others: (levels, episodes)."""
+def rolls(numbers: Any, nudges: ArrayLike | None = None, *, noises: ArrayLike | None = None, **settings: Any) -> Rolls:
+    """Roll the log's episodes with these numbers, under `nudges` of shape (levels, episodes).
+
+    Without `nudges` they get the logged ones: one level for each of `noises`, or one at the settings' noise.
+    """
     setup = LogSetup(**settings)
     require_list("numbers", numbers, 0)
     if not len(numbers):
         refuse("numbers", "a list of one or more episodes", numbers)
     for number in numbers:
-        require_whole("numbers: each", number, 0, setup.episodes - 1)
+        require_whole("each of numbers", number, 0, setup.episodes - 1)
     seen = make_episodes(setup, np.array(list(numbers), dtype=np.int64))
-    chosen = seen.logged_nudges(setup.noise) if nudges is None else np.atleast_2d(as_numbers("nudges", nudges))
+    if nudges is None:
+        nudges = seen.logged_nudges(setup.noise if noises is None else noise_levels(noises))
+    elif noises is not None:
+        refuse("noises", "left out when nudges are given", noises)
+    chosen = np.atleast_2d(as_numbers("nudges", nudges))
     if chosen.ndim > 2 or not chosen.size or chosen.shape[1] not in (1, len(numbers)):
         raise ValueError(f"nudges must have shape (levels, {len(numbers)}), not {chosen.shape}")
     return roll_out(seen, np.broadcast_to(chosen, (len(chosen), len(numbers))))

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .checks import MOST_SEED, require_among, require_names, require_number, require_whole
+from .arrays import Floats
+from .checks import MOST_SEED, as_numbers, refuse, require_among, require_names, require_number, require_whole
 from .world import World, cached_world
 
 VARIABLES = ("velocity", "belief", "wind", "dice", "later_velocity")
@@ -56,3 +58,10 @@ def in_order(adjust: Sequence[str]) -> tuple[str, ...]:
     """Each variable once and in the order of VARIABLES, so that equal sets compare equal."""
     require_names("adjust", adjust, VARIABLES)
     return tuple(name for name in VARIABLES if name in adjust)
+
+
+def noise_levels(noises: ArrayLike) -> Floats:
+    levels = np.atleast_1d(as_numbers("noises", noises, 0, MOST_NOISE))
+    if levels.ndim > 1 or not levels.size:
+        refuse("noises", "a list of one or more numbers", noises)
+    return levels

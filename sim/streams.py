@@ -1,4 +1,4 @@
-"""Random streams from mulberry32, the generator behind the lesson's figures.
+"""Random streams from mulberry32, the generator behind the lesson's numbers.
 
 It is counter-based: draw j of stream S is a hash of S + j·0x6D2B79F5, so any draws of any streams are one expression.
 """

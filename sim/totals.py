@@ -39,5 +39,5 @@ class Totals:
 
     def slope_lost_to_walls(self, state: Regression) -> Floats:
         """How much higher the `state` slope would be had no ball bounced after its nudge."""
-        products = self._bounces[2] - np.vecdot(state.nudge_on_inputs, self._bounces[:2], axis=0)
+        products = self._bounces[2] - (state.nudge_on_inputs * self._bounces[:2]).sum(axis=0)
         return np.nan_to_num(0 - products / state.nudge_squares)

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from nudgelab.sim import streams
+from nudgelab.sim.streams import cosine_by_series
 from pytest import approx
 
 WORD, INCREMENT = 2**32, 0x6D2B79F5
@@ -45,3 +46,8 @@ def test_normals_hold_at_the_pole_of_the_tangent(monkeypatch):
     halves = np.array([0.5 - 1 / WORD, 0.5, 0.5 + 1 / WORD])
     monkeypatch.setattr(streams, "uniform", lambda stream, draw: halves)
     assert streams.normal(1, 1) == approx(-np.sqrt(-2 * np.log(halves)), abs=1e-14)
+
+
+def test_the_series_is_the_cosine_to_rounding():
+    turns = np.linspace(0, 1, 100_001)
+    assert np.abs(cosine_by_series(turns) - np.cos(2 * np.pi * turns)).max() < 2e-15

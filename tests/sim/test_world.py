@@ -6,7 +6,7 @@ import pytest
 from nudgelab.sim import LogSetup
 from nudgelab.sim.episodes import make_episodes
 from nudgelab.sim.outcomes import Outcomes
-from nudgelab.sim.world import LESSON_WORLD
+from nudgelab.sim.world import LESSON_WORLD, World
 from numpy.testing import assert_allclose, assert_array_equal
 
 
@@ -52,25 +52,40 @@ def test_without_walls_the_outcome_is_linear():
     assert_allclose(moved, (1 - math.exp(-0.7)) / 0.35 * velocity + LESSON_WORLD.wind_gain * wind + kicked, atol=1e-12)
 
 
-def assert_screening_matches_stepping(position, velocity, wind, kicks, nudges, walls):
-    seen = make_episodes(LogSetup(walls=walls), np.arange(len(wind)))
-    outcomes = Outcomes(replace(seen, position=position, velocity=velocity, wind=wind, kicks_after=kicks), nudges)
-    ends = [LESSON_WORLD.landing(position, velocity + row, wind, kicks, walls) for row in nudges]
-    assert_allclose(outcomes.distance, [end.position - position for end in ends], atol=1e-11)
-    assert_array_equal(outcomes.wall_counts, [end.met_wall.sum() for end in ends])
-    return outcomes.wall_counts.mean() / len(wind)
+def assert_shortcuts_match_stepping(position, velocity, wind, kicks, nudges, **settings):
+    """Returns the share of flights that meet a wall."""
+    setup = LogSetup(**settings)
+    seen = make_episodes(setup, np.arange(len(wind)))
+    seen = replace(seen, position=position, velocity=velocity, wind=wind, kicks_after=kicks)
+    outcomes, with_marginal = Outcomes(seen, nudges), Outcomes(seen, nudges, marginal=True)
+
+    def fly(extra, steps):
+        ends = [setup.world.landing(position, velocity + a + extra, wind, kicks[:steps], setup.walls) for a in nudges]
+        return np.swapaxes(ends, 0, 1)
+
+    ends, _, met_wall = fly(0, 20)
+    assert_allclose(outcomes.distance, ends - position, atol=1e-10)
+    assert_allclose(outcomes.later_velocity, fly(0, 10)[1], atol=1e-10)
+    assert_array_equal(outcomes.wall_counts, met_wall.sum(axis=1))
+    marginal = (fly(0.05, 20)[0] - fly(-0.05, 20)[0]) / 0.1 - setup.world.nudge_gain
+    assert_allclose(with_marginal.marginal_changes, marginal.sum(axis=1), atol=1e-7)
+    return met_wall.mean()
 
 
-@pytest.mark.parametrize("walls", [True, False])
-def test_screening_for_walls_matches_stepping_every_ball(walls):
-    nudges = np.random.default_rng(2).normal(0, 1.5, (6, 3000))
-    assert (assert_screening_matches_stepping(*balls(3, 3000), nudges, walls) > 0.2) == walls
+@pytest.mark.parametrize("settings", [{}, {"walls": False}, {"friction": 0.01}, {"friction": 1}, {"friction": 10}])
+@pytest.mark.parametrize(("count", "spread"), [(100, 1.5), (3000, 1.5), (3000, 8)])
+def test_screening_and_solving_bounces_match_stepping_every_ball(settings, count, spread):
+    nudges = np.random.default_rng(2).normal(0, spread, (6, count))
+    assert (assert_shortcuts_match_stepping(*balls(3, count), nudges, **settings) > 0) == settings.get("walls", True)
 
 
+@pytest.mark.parametrize(("gale", "friction"), [(2, 0.35), (4, 0.2), (33, 1), (33, 10)])
 @pytest.mark.parametrize(("wall", "side"), [(0.1, -1), (7.9, 1)])
-def test_screening_catches_balls_that_graze_a_wall_between_steps(wall, side):
+def test_screening_catches_balls_that_graze_a_wall_between_steps(wall, side, gale, friction):
     random, count = np.random.default_rng(4), 5000
-    velocity, wind, kicks = side * random.uniform(0, 1.5, count), np.full(count, -2.0 * side), np.zeros((20, count))
-    reach = (side * LESSON_WORLD.path(0.0, velocity, wind, kicks, walls=False)).max(axis=0).clip(0)
+    velocity, wind = side * random.uniform(0, 0.7 * gale, count), np.full(count, -side * float(gale))
+    kicks = np.zeros((20, count))
+    reach = (side * World(friction).path(0.0, velocity, wind, kicks, walls=False)).max(axis=0).clip(0)
     position = (wall - side * (reach + random.uniform(-0.002, 0.002, count))).clip(0.1, 7.9)
-    assert 0.3 < assert_screening_matches_stepping(position, velocity, wind, kicks, np.zeros((1, count)), True) < 0.7
+    nudges = np.zeros((1, count))
+    assert assert_shortcuts_match_stepping(position, velocity, wind, kicks, nudges, friction=friction) > 0.3
