@@ -8,6 +8,7 @@ import re
 import signal
 import sys
 import webbrowser
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 from typing import Any
@@ -19,7 +20,7 @@ from panel.io.application import Application
 from panel.io.server import Server, get_server
 from tornado.ioloop import PeriodicCallback
 from tornado.process import task_id
-from tornado.web import ErrorHandler, RedirectHandler
+from tornado.web import ErrorHandler, RedirectHandler, RequestHandler
 
 from ..errors import UserError
 from ..page.config import PageConfig, plot_block
@@ -32,6 +33,9 @@ from .scheduler import SCHEDULER, Urgency
 _LARGEST_MESSAGE = 64 * 1024  # bytes; the longest that the page sends is about 2 kB
 _MOST_SOCKETS = 10_240  # as many as macOS allows
 _EVERYWHERE = ("0.0.0.0", "::")
+
+Route = tuple[str, type[RequestHandler], dict[str, Any]]
+"""A pattern for the path after the prefix, a Tornado handler, and the keywords of its `initialize`."""
 
 
 def allow_many_sockets() -> None:
@@ -57,25 +61,37 @@ def _warm_the_rest(config: PageConfig) -> None:
             SCHEDULER.request(request, lambda result: None, Urgency.SOMEDAY)
 
 
-def _replace_routes(server: Server, config: PageConfig, prefix: str) -> None:
+def _replace_routes(server: Server, config: PageConfig, prefix: str, page_path: str, more: Sequence[Route]) -> None:
     """Bokeh's own routes would come before any `extra_patterns`."""
     routes = server._tornado
     routes.settings.update(config=config, count_visitors=lambda: len(server.get_sessions("/")))
-    options = {"application_context": routes.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
+    options = {"application_context": routes.applications["/"], "bokeh_websocket_path": f"{prefix}{page_path}/ws"}
     scripts = "|".join(re.escape(path) for name in handlers.SCRIPTS for path in (name, quote(name, safe="/@")))
     ours = [
         ("/?", handlers.Page, options),
         ("/ws", handlers.Socket, options),
         (f"/static/({scripts})", handlers.Script, {}),
-        ("/health", handlers.Health, {}),
         ("/app", RedirectHandler, {"url": "./", "permanent": False}),  # where `panel serve app` has it
         ("/autoload.js", ErrorHandler, {"status_code": 404}),  # Embedding is by iframe.
     ]
+    ours = [*more, ("/health", handlers.Health, {}), *((re.escape(page_path) + path, *rest) for path, *rest in ours)]
     routes.add_handlers(".*", [(re.escape(prefix) + path, handler, given) for path, handler, given in ours])
 
 
-def listen(config: PageConfig, address: str, port: int, prefix: str, processes: int) -> Server:
-    """A server that holds its port and is ready to start. With several processes, this returns in each of them."""
+def listen(
+    config: PageConfig,
+    address: str,
+    port: int,
+    prefix: str,
+    processes: int,
+    *,
+    routes: Sequence[Route] = (),
+    page_path: str = "",
+) -> Server:
+    """A server that holds its port and is ready to start. With several processes, this returns in each of them.
+
+    `routes` come before the server's own. With a `page_path` such as "/lesson", the page is at PREFIX/lesson/.
+    """
     if not address.strip():  # Tornado would take it for every interface.
         raise UserError("--address is empty; 127.0.0.1 is this computer alone, and 0.0.0.0 lets others in")
     application: Any = Application(FunctionHandler(partial(fill_document, config=config)))
@@ -84,7 +100,7 @@ def listen(config: PageConfig, address: str, port: int, prefix: str, processes: 
             application,
             address=address,
             port=port,
-            prefix=prefix,
+            prefix=prefix + page_path,
             num_procs=processes,
             compress_response=True,
             websocket_max_message_size=_LARGEST_MESSAGE,
@@ -102,17 +118,35 @@ def listen(config: PageConfig, address: str, port: int, prefix: str, processes: 
     except OSError as error:
         flag = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--address"
         raise UserError(f"cannot listen on {address}, port {port}: {error.strerror}; choose another {flag}") from None
-    _replace_routes(server, config, prefix)
+    _replace_routes(server, config, prefix, page_path, routes)
     return server
 
 
-def serve(config: PageConfig, address: str, port: int, prefix: str, processes: int, browser: bool) -> None:
+def _say_where(url: str, address: str) -> str:
+    others = " Other computers use this one's name or address in place of 127.0.0.1." if address in _EVERYWHERE else ""
+    print(f"nudgelab is at {url} (Ctrl+C stops it).{others}", flush=True)
+    return url
+
+
+def serve(
+    config: PageConfig,
+    address: str,
+    port: int,
+    prefix: str,
+    processes: int,
+    browser: bool,
+    *,
+    routes: Sequence[Route] = (),
+    page_path: str = "",
+    announce: Callable[[str, str], str] = _say_where,
+) -> None:
+    """`announce` is given the server's own URL, ending in PREFIX/, and `address`. It returns the URL to open."""
     pn.config.browser_info = False
     sys.setswitchinterval(0.001)  # The event loop waits this long, at most, for a thread that makes first blocks.
     allow_many_sockets()
     _warm_first_screen(config)
     parent = os.getpid()
-    server = listen(config, address, port, prefix, processes)
+    server = listen(config, address, port, prefix, processes, routes=routes, page_path=page_path)
     server.start()
     _warm_the_rest(config)
     signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGINT))
@@ -120,11 +154,7 @@ def serve(config: PageConfig, address: str, port: int, prefix: str, processes: i
         PeriodicCallback(lambda: None if os.getppid() == parent else server.io_loop.stop(), 500).start()
     if not task_id():
         host = "127.0.0.1" if address in _EVERYWHERE else f"[{address}]" if ":" in address else address
-        url = f"http://{host}:{server.port}{prefix}/"
-        others = (
-            f" Other computers use this one's name or address in place of {host}." if address in _EVERYWHERE else ""
-        )
-        print(f"nudgelab is at {url} (Ctrl+C stops it).{others}", flush=True)
+        url = announce(f"http://{host}:{server.port}{prefix}/", address)
         if browser:
             server.io_loop.run_in_executor(None, webbrowser.open, url)
     with contextlib.suppress(KeyboardInterrupt):
