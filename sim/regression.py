@@ -28,7 +28,10 @@ COVERAGE_EPISODES = 1000
 
 
 def coverage_holds(episodes: int) -> bool:
-    """Whether a least-squares slope ± 2 robust errors covers an endless log's slope about 95 % of the time."""
+    """Whether the `state` slope ± 2 robust errors covers an endless log's slope about 95 % of the time.
+
+    It promises nothing of other estimates: a weak instrument, or a mediator among rare bounces, covers less.
+    """
     require_whole("episodes", episodes, 0)
     return episodes >= COVERAGE_EPISODES
 

@@ -80,7 +80,7 @@ class Spending:
         readouts |= {f"worst_{name}": None for name in STRATEGIES}
         for name, ensemble in self.after.items():
             readouts[f"worst_{name}"] = float(ensemble.worst)
-            readouts |= {f"{figure}_{name}": value for figure, value in self.figures(ensemble).items()}
+            readouts |= {f"{readout}_{name}": value for readout, value in self.figures(ensemble).items()}
         if self.setup.question is not None:
             asked, ensembles = grid_index(self.setup.question), {"first": self.first} | self.after
             readouts |= {f"question_error_{name}": float(each.error[asked]) for name, each in ensembles.items()}
