@@ -31,6 +31,12 @@ class Settings(param.Parameterized):
         doc="A letter for each case, from case 0: a, b, c, s for stop, or _ for none yet",
         metadata=about(Role.WORK),
     )
+    deck = Text(
+        regex=r"^([0-9a-f]{8})?$",
+        allows="eight of the characters 0 to 9 and a to f",
+        label="Deck",
+        doc="The fingerprint of the cases that the choices were made on; none for the standard ones",
+    )
 
 
 def _adapt(options: Options) -> Adaptation:
