@@ -1,0 +1,107 @@
+"""Frames of "Choose what to adjust for": one block holds all 32 choices, each with and without the instrument."""
+
+from typing import Any
+
+from .... import sim
+from ....sim.arrays import Progress
+from ....sim.diagram import Diagram
+from ....sim.regression import CONTROLS
+from ...render.frame import Block, Frame, Shared
+from ...render.readouts import all_written, fixed
+from ...render.scene import Piece, Span, covering, label, line, marks, scene
+from ...render.series import SERIES, Series
+from ...settings.parameters import Values
+from ...settings.text import as_text
+from . import words
+from .diagram import arrows
+
+_CHOICE, _INSTRUMENT = Series("your choice", "pink", "star"), Series("instrument", "blue", "diamond")
+_HEIGHT = (0, 3.7)
+
+
+def _slope_span(results: sim.Adjustments) -> Span:
+    """The same for every choice, so that the axis holds still. A very long bar runs off it."""
+    fitted = [each for each in (*results.estimates.values(), results.instrument) if each.slope is not None]
+    reaches = [(each.slope or 0) + side * (0.1 + min(words.margin(each), 0.5)) for each in fitted for side in (-1, 1)]
+    return covering((-0.5, 2), reaches, step=0.5)
+
+
+def _row(series: Series, estimate: sim.Estimate, y: float, span: Span) -> list[Piece]:
+    name = label(span[1], y, f"{series.name}\n{fixed(estimate.slope)}", series.colour, dx=8)
+    if estimate.slope is None:
+        return [name]
+    ends = [round(estimate.slope + side * words.margin(estimate), 3) for side in (-1, 1)]
+    return [
+        line(ends, [y, y], series.colour, width=4),
+        *(line([end, end], [y - 0.22, y + 0.22], series.colour, width=2) for end in ends),
+        marks([round(estimate.slope, 3)], [y], series.colour, marker=series.marker, size=13),
+        name,
+    ]
+
+
+def _references(results: sim.Adjustments) -> list[Piece]:
+    truth, style = round(results.true_effect, 3), SERIES["truth"]
+    pieces = [line([truth] * 2, [0, 3.05], style.colour, dash=style.dash, width=style.width)]
+    name = f"{style.name} {fixed(results.true_effect)}"
+    if not words.walls_matter(results):
+        return [*pieces, label(truth, 3.1, name, style.colour, anchor="bottom_center")]
+    average = round(results.marginal_effect, 3)
+    return [
+        *pieces,
+        label(truth, 3.1, name, style.colour, anchor="bottom_left"),
+        line([average] * 2, [0, 3.05], "text", dash="dotted"),
+        label(average, 3.1, "with walls", "text", anchor="bottom_right", dx=-4),
+    ]
+
+
+def estimate_scene(results: sim.Adjustments, given: tuple[str, ...], instrument: bool = False) -> dict[str, Any]:
+    """The chosen estimate beside the truth, over the one that it is best compared with."""
+    chosen = (_CHOICE, results[given])
+    rows = (
+        [(_INSTRUMENT, results.instrument), chosen]
+        if instrument
+        else [chosen, (SERIES["state"], results[CONTROLS["state"]])]
+    )
+    span = _slope_span(results)
+    pieces = [
+        piece for (series, each), y in zip(rows, (2.25, 0.8), strict=True) for piece in _row(series, each, y, span)
+    ]
+    slopes = "; ".join(
+        f"{series.name} {fixed(each.slope)}" + ("" if each.slope is None else f" ± {fixed(words.margin(each))}")
+        for series, each in rows
+    )
+    about = f"Estimates beside the true effect of {fixed(results.true_effect)}: {slopes}."
+    return scene(span, _HEIGHT, _references(results) + pieces, about)
+
+
+def estimate(results: sim.Adjustments, instrument: bool = False) -> tuple[dict[str, Any], str]:
+    """The scene of the plot `estimate` and its sentence, for the `adjust` that `sim.adjustments` was given."""
+    given = tuple(results.setup.adjust)
+    sentence = words.instrument_verdict(results) if instrument else words.adjustment_verdict(results, given)
+    return estimate_scene(results, given, instrument), sentence
+
+
+def _readouts(name: str, estimate: sim.Estimate) -> dict[str, str]:
+    return all_written({f"slope_{name}": estimate.slope, f"robust_error_{name}": estimate.robust_error})
+
+
+def adjust_block(values: Values, progress: Progress) -> Block:
+    results = sim.adjustments(progress, **values)
+    graph = Diagram.of(results.setup)
+    unmarked = {"arrows": Shared(arrows(graph, marked=False))}
+    from_dice = {"arrows": Shared(arrows(graph, CONTROLS["state"], instrument=True))}
+    instrument_text = {"verdict": words.instrument_verdict(results), "bars": words.about_bars(results, True)}
+    instrument_text |= _readouts("instrument", results.instrument)
+
+    def frame(given: tuple[str, ...]) -> Frame:
+        fitted = {"fitted": results[given], "dice-rolled": results.instrument}
+        flags = [flag for flag, each in fitted.items() if each.slope is not None]
+        text = {"verdict": words.adjustment_verdict(results, given), "bars": words.about_bars(results, False)}
+        methods = {
+            "!instrument": Frame(text, {"estimate": estimate_scene(results, given)}, {"arrows": arrows(graph, given)}),
+            "instrument": Frame(instrument_text, {"estimate": estimate_scene(results, given, True)}, from_dice),
+        }
+        answers = Frame(_readouts("adjusted", results[given]), flags=flags, when=methods)
+        return Frame(html=unmarked, when={"answers": answers})
+
+    return {as_text(given): frame(given) for given in sim.ADJUSTMENT_SETS}
