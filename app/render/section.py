@@ -34,7 +34,7 @@ class PlotLayout(NamedTuple):
     y_label: str  # empty for no axis
     layers: str  # of those in plots.py, separated by spaces
     controls: tuple[str, ...] = ()  # the settings whose controls go with it when it is shown alone
-    sentence: str = "verdict"  # the frame's text that goes with it then
+    sentence: tuple[str, ...] = ("verdict",)  # the frame's text that goes with it then; of two, the first is bold
     when: str = ""  # the condition for showing it at all
     size: Literal["", "short", "strip"] = ""
     pick: str = ""  # what a click on it does: one of a script's `picks`

@@ -9,7 +9,7 @@ from .frames import more_data_block
 _POWERS = {float(power): f"{10**power:,}" for power in range(2, 6)}
 SECTION = Section(
     "data",
-    "More data, other seeds, no walls",
+    "More data",
     position=15,
     card="log",
     needs_python=True,
@@ -17,7 +17,7 @@ SECTION = Section(
     plots={
         "growth": PlotLayout(
             "The slope and its interval as the log grows",
-            "episodes in the log",
+            "balls in the log",
             SLOPE_AXIS,
             "bands lines marks labels",
             ("episodes",),
@@ -26,10 +26,10 @@ SECTION = Section(
             x_ticks=_POWERS,
         ),
         "refits": PlotLayout(
-            "200 bootstrap refits",
-            "refit",
+            "The slopes of 200 refits",
             SLOPE_AXIS,
-            "lines marks labels",
+            "refits",
+            "bands lines labels",
             ("episodes",),
             when="answers",
             size="short",

@@ -5,88 +5,103 @@ from typing import Any
 import numpy as np
 
 from .... import sim
-from ....sim.arrays import Progress, portion
+from ....sim.arrays import Floats, Progress, portion
 from ...render.frame import Block, Frame
 from ...render.readouts import all_written, fine, fixed, metres
-from ...render.scene import End, Span, band, covering, end_labels, label, line, marks, scene
+from ...render.scene import End, Span, band, covering, end_labels, label, line, marks, scene, upright
 from ...settings.parameters import Values
-from ..log.frames import truth_end, truth_line
-from ..log.words import NEGLIGIBLE, VAGUE, causes_of_miss
+from ..log.causes import VAGUE, miss_of
+from ..log.scenes import series_end, series_line
 
 LOG_SIZES = (30, 60, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 _SIZE_SPAN = (1.35, 5.4)  # in powers of ten
+_BINS = 100
+
+
+def _moral(analysis: sim.Analysis) -> str:
+    miss = miss_of(analysis)
+    assert miss is not None
+    if miss.wind:
+        return (
+            "More balls shrink the scatter, but not the miss. An error that stays however long the log is called bias."
+        )
+    if miss.walls:
+        average = metres(analysis.marginal_effect)
+        return f"The miss is due to bounces: at nudges this hard, the average effect really is only {average}."
+    if miss.margin > VAGUE:
+        return "This log is too small to tell a lasting error from chance."
+    return "So small a miss is no cause for worry." if miss.is_small else "Most of that miss is chance."
 
 
 def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -> str:
-    if mean is None or spread is None:
-        return "The nudge never varies in this log, so there is no slope to refit, however many episodes it has."
-    miss = analysis.true_effect - mean
-    refits = (
-        f"With {analysis.setup.episodes:,} episodes the refits scatter by {fine(spread)} m around {metres(mean)}, "
-        f"which is {fine(abs(miss))} m {'below' if miss > 0 else 'above'} the truth"
+    if mean is None or spread is None or analysis.fits["state"].slope is None:
+        return "The nudge never varies in this log, so there is no slope to refit, however many balls it has."
+    return (
+        f"With {analysis.setup.episodes:,} balls, the refits scatter by {fine(spread)} m "
+        f"and miss the true slope by {fine(abs(analysis.true_effect - mean))} m. {_moral(analysis)}"
     )
-    # The interval beside this sentence comes from the standard error, and the two must not disagree.
-    chance = 2 * min(spread, analysis.fits["state"].standard_error or spread)
-    if abs(miss) > max(chance, NEGLIGIBLE) and causes_of_miss(analysis):
-        return f"{refits}: more episodes tighten them, but around the wrong answer."
-    if 2 * spread > VAGUE:
-        return f"{refits}: this log is too small to tell bias from chance."
-    if abs(miss) <= 2 * spread:
-        return f"{refits}: at this size, the gap is no more than chance would leave."
-    return f"{refits}: a gap of more than twice their scatter."
 
 
-def _growth_scene(sizes: list[int], fits: list[sim.Fit], slope_span: Span) -> dict[str, Any]:
-    x = np.log10(sizes)
-    slopes, errors = np.array([[fit.slope, fit.standard_error] for fit in fits], dtype=float).T
-    pieces = [truth_line(_SIZE_SPAN, [sim.TRUE_EFFECT] * 2)]
-    pieces += end_labels([truth_end(sim.TRUE_EFFECT)], _SIZE_SPAN[1], slope_span)
-    answer = "There is no slope."
+def _interval(fit: sim.Fit) -> str:
+    if fit.slope is None or fit.robust_error is None:
+        return "none"
+    digits = 2 if fit.robust_error >= 0.01 else 3
+    return " to ".join(fixed(fit.slope + side * 2 * fit.robust_error, digits) for side in (-1, 1))
+
+
+def _growth_scene(analyses: list[sim.Analysis], span: Span) -> dict[str, Any]:
+    sizes, fits, last = (
+        [each.setup.episodes for each in analyses],
+        [each.fits["state"] for each in analyses],
+        analyses[-1],
+    )
+    x, (slopes, errors) = np.log10(sizes), np.array([[fit.slope, fit.robust_error] for fit in fits], dtype=float).T
+    pieces, ends = [series_line("truth", _SIZE_SPAN, [last.true_effect] * 2)], [series_end("truth", last.true_effect)]
+    about = f"The slope and its interval as the log grows from {sizes[0]} to {sizes[-1]:,} balls."
+    if (miss := miss_of(last)) and miss.walls:
+        pieces.append(line(_SIZE_SPAN, [last.marginal_effect] * 2, "amber", dash="dotted"))
+        ends.append(End(last.marginal_effect, "with bounces", "amber"))
     if np.isfinite(slopes).all():
         low, high = slopes - 2 * errors, slopes + 2 * errors
+        span = covering(span, low, high, step=0.5)
         pieces += [
             band(x, low, high, "purple"),
             line(x, slopes, "purple"),
-            line([x[-1]] * 2, [low[-1], high[-1]], "purple"),
             marks(x[-1:], slopes[-1:], "purple", size=9),
-            label(x[-1], slopes[-1], "this log", "purple", dx=9),
         ]
-        answer = f"The interval goes from {fixed(low[0])} – {fixed(high[0])} to {fixed(low[-1])} – {fixed(high[-1])}."
-    about = f"The state only slope and its interval as the log grows from {sizes[0]} to {sizes[-1]:,} episodes."
-    return scene(_SIZE_SPAN, slope_span, pieces, f"{about} {answer}")
+        pieces.append(line([x[-1]] * 2, [low[-1], high[-1]], "purple"))
+        ends.append(End(float(slopes[-1]), "this log", "purple"))
+        about += f" The interval is {_interval(fits[0])} at first, and {_interval(fits[-1])} at last."
+    return scene(_SIZE_SPAN, span, pieces + end_labels(ends, _SIZE_SPAN[1], span, share=0.11), about)
+
+
+def _histogram(slopes: Floats, truth: float, span: Span) -> dict[str, Any]:
+    counts, edges = np.histogram(slopes, _BINS, span)
+    top = covering((0, 20), counts * 1.2, step=20)[1]
+    bars = band(np.repeat(edges, 2)[1:-1], np.zeros(2 * _BINS), np.repeat(counts, 2), "purple", alpha=0.85)
+    pieces = [
+        bars,
+        upright(truth, "green", dash="dashed", width=3),
+        label(truth, top, "truth", "green", anchor="top_left", dx=6),
+    ]
+    about = f"Histogram of the slopes of {len(slopes)} refits. The truth is {fixed(truth)}."
+    if len(slopes):
+        about += f" Their mean is {fixed(slopes.mean())} and their standard deviation {fine(slopes.std())}."
+    return scene(span, (0, top), pieces, about)
 
 
 def more_data_block(values: Values, progress: Progress) -> Block:
     refits = sim.bootstrap(sim.make_log(portion(progress, 0, 0.25), **values), portion(progress, 0.25, 0.6))
     sizes = [*(size for size in LOG_SIZES if size < values["episodes"]), values["episodes"]]
-    marks_done = 0.6 + 0.4 * np.cumsum([0, *sizes]) / sum(sizes)
+    done = 0.6 + 0.4 * np.cumsum([0, *sizes]) / sum(sizes)
     analyses = [
-        sim.sweep([values["noise"]], portion(progress, *marks_done[at : at + 2]), **values | {"episodes": size})[0]
+        sim.sweep([values["noise"]], portion(progress, *done[at : at + 2]), **values | {"episodes": size})[0]
         for at, size in enumerate(sizes)
     ]
-    fit, readouts = analyses[-1].fits["state"], refits.readouts()
-    mean, spread = readouts["bootstrap_mean"], readouts["bootstrap_spread"]
-    slopes = refits.slopes[np.isfinite(refits.slopes)]
-    slope_span, refit_span = covering((-0.3, 1.8), slopes, step=0.5), (-4, len(refits.slopes) + 5)
-
-    ends = [truth_end(sim.TRUE_EFFECT)]
-    ends += [] if mean is None else [End(mean, "refits", "purple")]
-    refit_scene = scene(
-        refit_span,
-        slope_span,
-        [
-            truth_line(refit_span, [sim.TRUE_EFFECT] * 2),
-            marks(np.arange(1, len(slopes) + 1), slopes, "purple", size=4, alpha=0.6),
-            *end_labels(ends, refit_span[1], slope_span),
-        ],
-        f"The slopes of {len(refits.slopes)} bootstrap refits of a log of {values['episodes']:,} episodes. "
-        f"Their mean is {fixed(mean)} and their standard deviation {fine(spread)}.",
-    )
-    interval = "none"
-    if fit.slope is not None and fit.standard_error is not None:
-        digits = 2 if fit.standard_error >= 0.01 else 3
-        interval = " to ".join(fixed(fit.slope + side * 2 * fit.standard_error, digits) for side in (-1, 1))
-    text = all_written(readouts)
-    text |= {"interval": interval, "verdict": _verdict(analyses[-1], mean, spread)}
-    growth = _growth_scene(sizes, [analysis.fits["state"] for analysis in analyses], slope_span)
-    return {"": Frame(when={"answers": Frame(text, {"growth": growth, "refits": refit_scene})})}
+    last, readouts, slopes = analyses[-1], refits.readouts(), refits.slopes[np.isfinite(refits.slopes)]
+    span = covering((-0.3, 1.8), slopes, [last.true_effect + 0.3], step=0.5)
+    text = all_written(readouts) | {"interval": _interval(last.fits["state"])}
+    text["verdict"] = _verdict(last, readouts["bootstrap_mean"], readouts["bootstrap_spread"])
+    plots = {"growth": _growth_scene(analyses, span), "refits": _histogram(slopes, last.true_effect, span)}
+    flags = ["covers"] if sim.coverage_holds(values["episodes"]) else []
+    return {"": Frame(when={"answers": Frame(text, plots, flags=flags)})}

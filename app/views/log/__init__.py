@@ -2,10 +2,12 @@
 
 import param
 
+from ....sim import MODELS
 from ...render.section import Part, PlotLayout, Section
 from ...settings.parameters import Role, about
 from .frames import EXTRA_AXES, SAME_EPISODES, SLOPE_AXIS, log_block, log_cost
 
+_SENTENCE = ("headline", "reason")
 _CONTROLS = ("who", "noise", "watched")
 
 
@@ -25,21 +27,25 @@ SECTION = Section(
     views=("lesson", "log"),
     height=1300,
     settings=Settings,
+    flags={"confounded": ["who=operator !cancel=0"]},
+    facts={"models": MODELS, "unexplained": ("state", "belief")},
     parts={"log": Part(log_block, SAME_EPISODES, "noise", ("watched", "who"), log_cost)},
     plots={
         "log": PlotLayout(
-            "The log, and each model’s line",
+            "The log",
             *EXTRA_AXES,
             "dots cloud lines labels",
             (*_CONTROLS, "wind"),
+            sentence=_SENTENCE,
             pick="replay",
         ),
         "sweep": PlotLayout(
-            "The slope learned as noise grows",
+            "Its slope, as noise grows",
             "nudge noise (m/s)",
             SLOPE_AXIS,
             "lines marks labels cursor",
             _CONTROLS,
+            sentence=_SENTENCE,
             when="answers",
         ),
     },

@@ -23,12 +23,12 @@ class WindBands:
         self._nudges, self._outcomes = sweep.nudge_left @ averaging, sweep.outcome_left @ averaging
 
     def dots(self, x: object, y: object) -> Piece:
-        return marks(x, y, self._colours, marker=self._markers, size=6, alpha=0.75, layer="cloud", when="wind")
+        return marks(x, y, self._colours, marker=self._markers, size=6, alpha=0.75, layer="cloud")
 
     def lines(self, level: int, slope: float, reach: float) -> list[Piece]:
         """The `wind` model's line through the centre of each band."""
         run = np.array([-reach, reach])
         return [
-            line(x + run, y + slope * run, str(_COLOURS[band]), width=1.75, when="wind answers")
+            line(x + run, y + slope * run, str(_COLOURS[band]), width=1.75)
             for band, x, y in zip(self._bands, self._nudges[level], self._outcomes[level], strict=True)
         ]

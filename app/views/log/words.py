@@ -3,59 +3,68 @@
 from ....sim import MODELS, Analysis
 from ...render.readouts import fixed, metres, percent
 from ...render.series import SERIES
-
-NEGLIGIBLE = 0.05  # m per m/s
-VAGUE = 0.25  # m per m/s: a margin of error this wide settles nothing
+from .causes import NEGLIGIBLE, Miss, miss_of
 
 
-def causes_of_miss(analysis: Analysis) -> list[str]:
-    """Why the `state` slope falls short, among the causes that are at work at these settings."""
-    fit, causes = analysis.fits["state"], []
-    assert fit.slope is not None and fit.closed_form is not None
-    if analysis.true_effect - fit.closed_form > NEGLIGIBLE:
-        causes.append("the operator nudges against a wind that the log leaves out")
-    if analysis.slope_lost_to_walls > NEGLIGIBLE / 2:
-        causes.append(f"{percent(analysis.wall_share, 1)} of the balls bounce off a wall")
-    return causes if fit.slope < analysis.true_effect else []
+def headline(analysis: Analysis) -> str:
+    if (miss := miss_of(analysis)) is None:
+        return "This log cannot say what a nudge does."
+    really = "Away from the walls" if miss.walls else "Really"
+    return f"The log says a 1 m/s nudge adds {metres(miss.slope)}. {really} it adds {metres(analysis.true_effect)}."
+
+
+def _confounding(analysis: Analysis, miss: Miss) -> str:
+    how = "against the wind, which hides the nudge’s effect" if miss.slope > 0 else "against a wind that outweighs it"
+    if analysis.setup.cancel < 0:
+        how = "with the wind, so the nudge gets the credit for the wind’s push"
+    return f"The operator nudges {how}. A hidden cause of both nudge and distance is called a confounder."
+
+
+def _bounces(analysis: Analysis, miss: Miss) -> str:
+    bounce, average = f"{percent(analysis.wall_share)} of the balls bounce", metres(analysis.marginal_effect)
+    if miss.wind:
+        return f"Also, {bounce}, which cuts the average effect of these nudges to {average}."
+    is_right = abs(miss.slope - analysis.marginal_effect) <= max(miss.margin, NEGLIGIBLE)
+    changed = "The log is right, but the question has changed" if is_right else "The question has changed"
+    return f"{changed}: {bounce} off a wall, so the average effect of nudges this hard is {average}."
+
+
+def _ignores_the_wind(analysis: Analysis) -> str:
+    who = "The coin" if analysis.setup.who == "coin" else "This operator"
+    return f"{who} ignores the wind, so the wind cannot mislead us. That is a randomised trial."
+
+
+def reason(analysis: Analysis) -> str:
+    if (miss := miss_of(analysis)) is None:
+        return "With no noise every nudge is zero. To learn from nudges, they must vary (positivity)."
+    if miss.wind or miss.walls:
+        return " ".join([_confounding(analysis, miss)] * miss.wind + [_bounces(analysis, miss)] * miss.walls)
+    if miss.is_small and analysis.setup.compensation == 0:
+        return _ignores_the_wind(analysis)
+    if miss.is_small:
+        return "The two are close, so the wind hardly misleads us here."
+    if miss.could_be_chance:
+        return f"That gap could be chance: this log gives the slope only to within {metres(miss.margin)}."
+    return "Neither the wind nor the walls account for most of that gap. It is chance, which a longer log would cut."
 
 
 def verdict(analysis: Analysis) -> str:
-    fit, truth = analysis.fits["state"], analysis.true_effect
-    if fit.slope is None or fit.standard_error is None:
-        return "With no noise the coin never nudges, so this log cannot say what a nudge does: positivity fails."
-    says, margin = f"This log says that a 1 m/s nudge moves the ball {metres(fit.slope)}", 2 * fit.standard_error
-    exam = "the state only model passes the do exam, doing little or no worse on nudges that we set"
-    if fit.fails_do_exam:
-        exam = "the state only model fails the do exam, doing worse on nudges that we set"
-    miss = abs(truth - fit.slope)
-    if miss <= margin and margin > VAGUE:
-        return f"{says}, give or take {metres(margin)}, which is too vague to confirm the true {metres(truth)}; {exam}."
-    if miss <= NEGLIGIBLE:
-        return f"{says}, close to the true {metres(truth)}, {'yet' if fit.fails_do_exam else 'and'} {exam}."
-    if miss <= margin:
-        return f"{says}, within its margin of error (±{metres(margin)}) of the true {metres(truth)}; {exam}."
-    because = " and ".join(causes_of_miss(analysis))
-    explained = truth - (fit.closed_form or 0) + analysis.slope_lost_to_walls
-    why = f"a gap of {metres(miss)} against a margin of error of {metres(margin)}"
-    if because:
-        why = f"{'partly ' if explained < miss / 2 else ''}because {because}"
-    return f"{says} when the truth is {metres(truth)}, {why}; {'' if fit.fails_do_exam else 'even so, '}{exam}."
+    return f"{headline(analysis)} {reason(analysis)}"
 
 
 def why_no_slope(analysis: Analysis) -> str:
-    if analysis.fits["state"].slope is None:
-        return "No model has a slope: every nudge in this log is zero, so there is nothing to compare (positivity)."
-    if analysis.fits["wind"].slope is None:
-        return (
-            "The + wind model has no slope: with no noise the wind fixes the nudge exactly, "
-            "so the log never shows two different nudges in the same wind (positivity)."
-        )
-    return ""
+    if analysis.fits["state"].slope is None or analysis.fits["wind"].slope is not None:
+        return ""
+    return (
+        f"The {SERIES['wind'].name} model has no slope. With no noise the wind fixes the nudge, "
+        "so the log never shows two different nudges in the same wind (positivity)."
+    )
 
 
-def exam_results(analysis: Analysis) -> dict[str, str]:
+def error_ratios(analysis: Analysis) -> dict[str, str]:
+    """How many times further off each model is when we choose the nudges."""
     return {
-        f"exam_{model}": "" if fit.slope is None else "fails" if fit.fails_do_exam else "passes"
+        f"ratio_{model}": f"{fit.do_error / fit.see_error:.1f} times that" if fit.do_error and fit.see_error else ""
         for model, fit in analysis.fits.items()
     }
 
@@ -66,21 +75,19 @@ def slopes_in_words(analysis: Analysis) -> str:
 
 
 def sample_note(drawn: int, episodes: int) -> str:
-    extra = "“Extra” means beyond what the ball’s speed predicts."
     if drawn == episodes:
-        return f"Each dot is one of {episodes:,} episodes: a ball, nudged once. {extra}"
-    return f"The dots are a sample: {drawn:,} of {episodes:,} episodes. The fits use them all. {extra}"
+        return f"Each dot is one of {episodes:,} balls."
+    return f"The dots are a sample: {drawn:,} of {episodes:,} balls. The lines use them all."
 
 
 def wind_note(analysis: Analysis) -> str:
-    overall, within = analysis.fits["state"].slope, analysis.fits["wind"].slope
+    overall, within, setup = analysis.fits["state"].slope, analysis.fits["wind"].slope, analysis.setup
     if within is None:
-        return "At any one wind, every ball got the same nudge, so no line can be drawn through it."
-    trend = f"{'falls' if within < 0 else 'rises'} {metres(abs(within))}"
-    lines = f"Each thin line holds the wind fixed, and {trend} for each m/s of nudge."
-    if analysis.setup.who == "coin":
-        return f"{lines} The coin ignores the wind, so the bands stack upright; together they give {metres(overall)}."
-    return (
-        f"{lines} The operator pushes back in a tailwind and forward in a headwind, "
-        f"which shifts the bands sideways; together they give {metres(overall)}."
-    )
+        return "In any one wind, every ball got the same nudge, so no line can be drawn through them."
+    lines = f"Each thin line follows balls in the same wind. There, a 1 m/s nudge adds {metres(within)}."
+    if setup.compensation == 0:
+        shift = "The nudges ignore the wind, so the colours stack upright."
+    else:
+        shift = f"But the operator nudges {'back' if setup.cancel > 0 else 'forward'} in a tailwind, "
+        shift += "which shifts the colours sideways."
+    return f"{lines} {shift} All together they give {metres(overall)}."

@@ -83,7 +83,7 @@ SECTION = Section(
             margin="--margin-none",
         ),
         "split": PlotLayout(
-            "Each cause: ● logged, ◆ twin",
+            "What moved them: ● logged, ◆ twin",
             "distance (m)",
             "",
             "lines marks labels",
@@ -92,7 +92,7 @@ SECTION = Section(
             size="short",
         ),
         "belief": PlotLayout(
-            "The belief about the wind, ± 2 sd",
+            "The guess of the wind, as the ball is watched",
             "steps watched",
             "wind (m/s²)",
             "bands lines labels",

@@ -14,10 +14,12 @@ from ...errors import UserError
 from ...render.frame import Block, Frame, PackedRows, Shared
 from ...render.readouts import all_written, counted, fixed, metres, signed, speed
 from ...render.scene import End, band, box, covering, dots, end_labels, label, line, marks, scene
+from ...render.series import SERIES
 from ...settings.parameters import Values
 from ...settings.text import as_text
-from ..log.frames import log_spans
+from ..log.scenes import log_spans
 
+_ENOUGH_FOR_A_LINE = 5
 _BALLS = (("logged", "text", "circle"), ("twin", "pink", "diamond"))
 
 
@@ -26,32 +28,42 @@ def _whole_log(setup: sim.LogSetup) -> tuple[sim.Sweep, float]:
     return sim.sweep([setup.noise], **vars(setup)), sim.average_effect(**vars(setup))
 
 
+def _dot_of(sweep: sim.Sweep, episode: int) -> list[float]:
+    """Its extra nudge and distance. The speed predicts both along a line, which the sample's first dots give away."""
+    numbers = [*range(_ENOUGH_FOR_A_LINE), episode]
+    rolls = sim.rolls(numbers, **vars(sweep.setup))
+    return [
+        float(
+            whole[-1]
+            - np.polyval(np.polyfit(rolls.velocity[:-1], whole[:-1] - left[numbers[:-1]], 1), rolls.velocity[-1])
+        )
+        for whole, left in ((rolls.nudges[0], sweep.nudge_left[0]), (rolls.distances[0], sweep.outcome_left[0]))
+    ]
+
+
 def _picker(sweep: sim.Sweep, episode: int, offered: Sequence[int] | None) -> dict[str, Any]:
-    x, y = sweep.nudge_left[0], sweep.outcome_left[0]
-    pieces = [dots(PackedRows(sweep.nudge_left, 3)[0], PackedRows(sweep.outcome_left, 3)[0])]
+    x, y, (at_x, at_y) = sweep.nudge_left[0], sweep.outcome_left[0], _dot_of(sweep, episode)
+    pieces = [dots(PackedRows(sweep.nudge_left, 2)[0], PackedRows(sweep.outcome_left, 2)[0])]
     if offered is not None:
         pieces.append(marks(x[offered], y[offered], "purple", size=8, alpha=0.5))
-    x_span, y_span = log_spans(sweep.setup.noise)[0], covering((-1, 1), 1.35 * np.abs(y), -np.abs(y), step=1)
-    about = f"The log’s dots. Episode {episode} is not among the {len(x):,} that are drawn."
-    if episode < len(x):
-        top = 0.82 * y_span[1]
-        pieces += [
-            line([x[episode]] * 2, [y[episode], top], "text", width=1.5),
-            marks([x[episode]], [y[episode]], "text", size=12),
-            label(x[episode], top, f"episode {episode}", "text", anchor="bottom_center"),
-        ]
-        about = (
-            f"The log’s dots, with episode {episode} marked at an extra nudge of {speed(x[episode])} "
-            f"and an extra distance of {metres(y[episode])}."
-        )
-    return scene(covering(x_span, x, step=0.25), y_span, pieces, about)
+    y_span = covering((-1, 1), 1.35 * np.abs([*y, at_y]), -np.abs([*y, at_y]), step=1)
+    pieces += [
+        line([at_x] * 2, [at_y, 0.82 * y_span[1]], "text", width=1.5),
+        marks([at_x], [at_y], "text", size=12),
+        label(at_x, 0.82 * y_span[1], f"episode {episode}", "text", anchor="bottom_center"),
+    ]
+    about = (
+        f"The log’s dots, with episode {episode} marked at an extra nudge of {speed(at_x)} "
+        f"and an extra distance of {metres(at_y)}."
+    )
+    return scene(covering(log_spans(sweep.setup)[0], x, [at_x], step=0.25), y_span, pieces, about)
 
 
 def _belief(replay: sim.Replay) -> dict[str, Any]:
     steps, mean, sd = np.arange(len(replay.belief_mean)), replay.belief_mean, replay.belief_sd
     at, x_span = (steps - steps[-1]) * world.STEP, (0, int(steps[-1]))
     y_span = covering((-0.8, 0.8), mean - 2 * sd, mean + 2 * sd, [replay.wind], step=0.2)
-    ends = [End(replay.wind, "true wind", "green", "wind-known"), End(float(mean[-1]), "belief", "cyan")]
+    ends = [End(replay.wind, "real wind", "green", "wind-known"), End(float(mean[-1]), "guess", "cyan")]
     pieces = [
         band(steps, mean - 2 * sd, mean + 2 * sd, "cyan", at=at),
         line(x_span, [replay.wind] * 2, "green", dash="dashed", when="wind-known"),
@@ -59,10 +71,10 @@ def _belief(replay: sim.Replay) -> dict[str, Any]:
         *end_labels(ends, x_span[1], y_span, share=0.12),
     ]
     about = (
-        f"The belief about the wind narrows from 0 ± {fixed(2 * sd[0])} to {fixed(mean[-1])} ± {fixed(2 * sd[-1])} "
+        f"The guess of the wind narrows from 0 ± {fixed(2 * sd[0])} to {fixed(mean[-1])} ± {fixed(2 * sd[-1])} "
         f"m/s² over {counted(steps[-1], 'step')}."
     )
-    return scene(x_span, y_span, pieces, about, {"wind-known": f"The true wind is {fixed(replay.wind)}."})
+    return scene(x_span, y_span, pieces, about, {"wind-known": f"The real wind is {fixed(replay.wind)}."})
 
 
 def _floor(replay: sim.Replay, twin: int, walls: bool, paths: PackedRows, times: Shared) -> dict[str, Any]:
@@ -104,13 +116,13 @@ def _split(replay: sim.Replay, twin: int) -> dict[str, Any]:
 
 def _verdict(replay: sim.Replay, twin: int, readouts: dict[str, float | None]) -> str:
     really = (
-        f"With the same wind and kicks, changing the nudge by {speed(replay.nudges[twin] - replay.nudges[0])} "
+        f"Changing the nudge by {speed(replay.nudges[twin] - replay.nudges[0])} "
         f"changes the distance by {signed(readouts['true_difference'] or 0)}\N{NO-BREAK SPACE}m"
     )
     wall = ", with a bounce off a wall" if replay.split[-1, [0, twin]].any() else ""
-    if (predicted := readouts["model_difference"]) is None:
-        return f"{really}{wall}; the state only model has no slope to predict with."
-    return f"{really}{wall}; the state only model predicts {signed(predicted)}\N{NO-BREAK SPACE}m."
+    predicted = readouts["model_difference"]
+    says = "has no slope to predict with" if predicted is None else f"predicts {signed(predicted)}\N{NO-BREAK SPACE}m"
+    return f"{really}{wall}. The {SERIES['state'].name} model {says}."
 
 
 def replay_block(

@@ -1,8 +1,10 @@
 // Plays a frame's rolls (app/render/courtyard.py) on its part's floor. The browser's compositor moves the ball.
+import { shown } from "../state/values.js";
 import { all, one, prefersStill, write } from "../view/dom.js";
 import { extensions } from "../view/extensions.js";
 
 const FLOOR = 8; // m
+export const ARROW_METRES = 1.5; // of floor, for each m/s of nudge; as in courtyard.css
 const MEASURED_AFTER = 2000; // ms from the nudge
 const REST = 1500; // ms between rolls
 const FRAME = 1000 / 30; // ms; twice as many frames would cost twice the battery
@@ -14,6 +16,9 @@ class Courtyard {
   index = 0;
   paused = prefersStill();
   #inView = false;
+  #shape = "";
+  /** @type {number | undefined} the setting that a waiting ball's nudge follows */
+  #followed;
   /** @type {Animation[]} */
   #animations = [];
   /** @type {number[]} */
@@ -41,6 +46,10 @@ class Courtyard {
     const { element } = this;
     const [roll, wind] = [this.rolls[this.index], this.part.frame.data.winds?.[this.index]];
     const [places, text] = ["places", "text"].map((field) => ({ ...roll?.[field], ...wind?.[field] }));
+    if (roll?.follows) {
+      places.push = this.part.state[roll.follows];
+      text.nudge = shown(this.part.widget.config.specs[roll.follows], places.push);
+    }
     for (const [name, metres] of Object.entries(places)) element.style.setProperty(`--${name}`, metres);
     element.dataset.has = Object.keys(places).join(" ");
     for (const slot of all(element, "[data-roll]")) write(slot, text[slot.dataset.roll ?? ""] ?? "");
@@ -71,7 +80,7 @@ class Courtyard {
     const still = this.paused || !this.#inView || document.hidden;
     if (still && !loop && this.#inView) this.index = Math.max(0, this.rolls.length - 1);
     const roll = this.rolls[this.index];
-    this.element.dataset.phase = "measured";
+    this.element.dataset.phase = roll?.path ? "measured" : "nudged";
     if (!still && roll?.path) this.#play(roll, loop);
     this.draw();
     for (const button of all(this.element, "[data-action=pauseRolls]")) write(button, this.paused ? "Play" : "Pause");
@@ -93,9 +102,11 @@ class Courtyard {
       this.element.dataset.phase = phase;
       this.#lightDot();
     };
-    enter("before")();
-    this.#timers = [setTimeout(enter("nudged"), duration - MEASURED_AFTER), setTimeout(enter("measured"), duration)];
-    if (loop || this.index + 1 < this.rolls.length) this.#timers.push(setTimeout(() => this.next(), duration + REST));
+    const nudgedAt = duration - MEASURED_AFTER;
+    enter(nudgedAt > FRAME ? "before" : "nudged")();
+    this.#timers = [setTimeout(enter("nudged"), nudgedAt), setTimeout(enter("measured"), duration)];
+    if (loop || this.index + 1 < this.rolls.length)
+      this.#timers.push(setTimeout(() => this.next(), duration + (loop ? REST : REST / 2)));
   }
 
   next() {
@@ -103,17 +114,25 @@ class Courtyard {
     this.restart();
   }
 
-  #shape = "";
-
   /** @param {boolean} fresh */
   follow(fresh) {
     const shape = String(this.rolls.map((roll) => roll.path?.length));
     const isAnother = shape !== this.#shape || (fresh && !this.part.frame.data.loop);
     this.#shape = shape;
-    if (!isAnother) return this.draw();
-    if (!this.part.frame.data.loop || this.index >= this.rolls.length) this.index = 0;
+    const [last, before] = [this.rolls.length - 1, this.#followed];
+    this.#followed = this.part.state[this.rolls[last]?.follows];
+    if (isAnother) this.index = this.part.frame.data.loop && this.index <= last ? this.index : 0;
+    else if (this.#followed !== before && this.index < last)
+      this.index = last; // Someone is aiming the next ball.
+    else return this.draw();
     this.restart();
   }
+}
+
+/** @type {(within: Element, event: MouseEvent) => number} The place on the floor under a pointer. */
+export function metresAt(within, { clientX }) {
+  const { left, width } = one(within, ".yard").getBoundingClientRect();
+  return (FLOOR * (clientX - left)) / width;
 }
 
 /** @param {HTMLElement} button */

@@ -1,0 +1,117 @@
+"""The log card's two plots."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .... import sim
+from ...render.frame import PackedRows, Shared
+from ...render.readouts import fixed
+from ...render.scene import (
+    End,
+    Piece,
+    Span,
+    covering,
+    cursor,
+    description,
+    dots,
+    end_labels,
+    layers,
+    line,
+    marks,
+    scene,
+)
+from ...render.series import SERIES
+from .wind import WindBands
+from .words import slopes_in_words
+
+ON_THE_CARD = {
+    "plain": "!wind",
+    "coloured": "wind",
+    "band_lines": "wind answers",
+    "state": "",
+    "belief": "!wind",  # Both further models would crowd the bands of wind.
+    "wind": "answers !wind",  # It all but gives the true effect.
+    "truth": "answers",
+    "slopes_in_words": "answers",
+}
+"""All that the log's plot can draw, and the condition under which the card draws it."""
+_REACHES = (1.25, 2.5, 5.0, 10.0)  # m/s. With only a few scales, the axes hold still while the dots move.
+
+
+def log_spans(setup: sim.LogSetup) -> tuple[Span, Span]:
+    """Wide enough for three standard deviations of the nudge and of the distance."""
+    world, pushed = setup.world, setup.compensation * setup.gust
+    blown = world.wind_gain * setup.gust - world.nudge_gain * pushed
+    need = 3.15 * max(np.hypot(pushed, setup.noise), np.hypot(blown, world.nudge_gain * setup.noise) / 1.6)
+    reach = next((each for each in _REACHES if need <= each), _REACHES[-1])
+    return (-reach, reach), (-1.6 * reach, 1.6 * reach)
+
+
+def series_line(name: str, x: Any, y: Any, **more: Any) -> Piece:
+    series = SERIES[name]
+    return line(x, y, series.colour, **{"dash": series.dash, "width": series.width} | more)
+
+
+def series_end(name: str, y: float, when: str = "") -> End:
+    return End(float(y), SERIES[name].name, SERIES[name].colour, when)
+
+
+class LogPlot:
+    """The dots and fitted lines at each of a sweep's noise levels."""
+
+    def __init__(self, sweep: sim.Sweep) -> None:
+        self._dots, self._bands = (PackedRows(sweep.nudge_left, 3), PackedRows(sweep.outcome_left, 2)), WindBands(sweep)
+
+    def scene(self, level: int, analysis: sim.Analysis, shown: Mapping[str, str] = ON_THE_CARD) -> dict[str, Any]:
+        """`shown` maps each of the names in ON_THE_CARD that is to be drawn to its condition."""
+        setup, (x, y) = analysis.setup, (each[level] for each in self._dots)
+        x_span, y_span = log_spans(setup)
+        reach, within = x_span[1], analysis.fits["wind"].slope
+        pieces = {"plain": [dots(x, y)], "coloured": [self._bands.dots(x, y)]}
+        pieces["band_lines"] = [] if within is None else self._bands.lines(level, within, 0.6 * reach)
+        # Only the slope of the truth matters. It is lifted clear of the `wind` line, which would lie on top of it.
+        lines = {"truth": (analysis.true_effect, 0.4 * reach)}
+        lines |= {model: (fit.slope, 0) for model, fit in reversed(analysis.fits.items()) if fit.slope is not None}
+        ends = []
+        for name, (slope, lift) in lines.items():
+            pieces[name] = [series_line(name, x_span, [round(slope * each + lift, 3) for each in x_span])]
+            ends += [series_end(name, slope * reach + lift, shown[name])] if name in shown else []
+        drawn = [piece | {"when": shown[name]} for name in pieces if name in shown for piece in pieces[name]]
+        about = (
+            f"Scatter plot of distance against nudge for {len(x.packed.rows[0]):,} of the {setup.who}’s balls "
+            f"at noise {setup.noise:g} m/s."
+        )
+        more = {shown["slopes_in_words"]: slopes_in_words(analysis)} if "slopes_in_words" in shown else {}
+        return scene(x_span, y_span, drawn + end_labels(ends, reach, y_span), about, more)
+
+
+class SweepPlot:
+    """Each model's slope against noise. Only the mark of the present noise differs from frame to frame."""
+
+    def __init__(self, sweep: sim.Sweep) -> None:
+        x_span, fine_noises = (-0.03, 1.53), np.linspace(0, 1, 61) ** 2 * sweep.noises[-1]
+        truth = sweep.setup.world.nudge_gain
+        y_span = covering((-0.2, 1.7), [truth + 0.1], *map(sweep.slopes, sim.MODELS), step=0.5)
+        pieces, ends = [series_line("truth", x_span, [truth] * 2)], [series_end("truth", truth)]
+        for model in reversed(sim.MODELS):
+            slopes, curve, series = sweep.slopes(model), sweep.closed_form(model, fine_noises), SERIES[model]
+            fitted, known = np.isfinite(slopes), np.isfinite(curve)
+            if not np.allclose(curve[known], truth):  # Otherwise it would only blur the line of the truth.
+                pieces.append(series_line(model, fine_noises[known], curve[known], width=1.5))
+            pieces.append(marks(sweep.noises[fitted], slopes[fitted], series.colour, marker=series.marker, size=5.5))
+            ends.append(series_end(model, slopes[-1]))
+        self._spans = {"x": x_span, "y": y_span}
+        self._layers = {
+            name: Shared(each) for name, each in layers(pieces + end_labels(ends, x_span[1], y_span)).items()
+        }
+        (first, last), (least, most) = sweep.slopes("state")[[1, -1]], sweep.noises[[1, -1]]
+        self._trend = (
+            f"The {SERIES['state'].name} slope is {fixed(first)} at noise {least:g} and {fixed(last)} at {most:g}."
+        )
+
+    def scene(self, analysis: sim.Analysis) -> dict[str, Any]:
+        noise = analysis.setup.noise
+        about = f"Each model’s slope as noise grows, marked at {noise:g} m/s. {slopes_in_words(analysis)} {self._trend}"
+        return self._spans | {"layers": self._layers | layers([cursor(noise)]), "about": description(about, {})}

@@ -1,0 +1,124 @@
+"""Frames of "Be the operator": one block holds the student's balls so far, before and after the coin's turn."""
+
+from typing import Any
+
+import numpy as np
+
+from ....sim import play
+from ....sim.arrays import Progress, rms
+from ....sim.world import LESSON_WORLD, STEP, SUBSTEPS, TRUE_EFFECT
+from ...render.courtyard import Roll, roll, waiting, wind_of_roll
+from ...render.frame import Block, Frame
+from ...render.readouts import counted, fixed, metres
+from ...render.scene import End, end_labels, line, marks, scene
+from ...settings.parameters import Values
+from ..log.scenes import series_end, series_line
+
+_X_SPAN, _Y_SPAN = (-1.3, 1.3), (0.0, 6.0)
+_COIN_BALLS_SHOWN = 6
+_FOLLOWS_THE_WIND = 0.5  # correlation
+
+
+def _result(game: play.Game, ball: int) -> str:
+    miss = float(game.misses[ball])
+    return (
+        "right at the flag" if abs(miss) < 0.1 else f"{metres(abs(miss))} {'past' if miss > 0 else 'short of'} the flag"
+    )
+
+
+def _rolled(game: play.Game, ball: int, caption: str) -> Roll:
+    path, nudge = game.positions[::SUBSTEPS, ball], float(game.nudges[ball])
+    return roll(path, STEP, play.START, path[-1], nudge, caption, flag=play.FLAG) | {
+        "dot": [nudge, path[-1] - play.START]
+    }
+
+
+def _on_the_floor(balls: list[Roll], winds: Any, loop: bool = False) -> dict[str, Any]:
+    return {"rolls": balls, "winds": [wind_of_roll(float(wind), LESSON_WORLD) for wind in winds], "loop": loop}
+
+
+def _own_turn(game: play.Game, seed: int) -> dict[str, Any]:
+    """The ball just nudged, and then the next, waiting."""
+    done, winds = len(game.nudges), play.winds(seed)
+    balls = [_rolled(game, done - 1, f"Ball {done} of {play.BALLS}.")] if done else []
+    if done < play.BALLS:
+        caption = f"Ball {done + 1} of {play.BALLS}. The wind blows {'right' if winds[done] > 0 else 'left'}."
+        balls.append(waiting(play.START, caption, flag=play.FLAG) | {"follows": "push"})
+    return _on_the_floor(balls, winds[max(0, done - 1) : done + 1])
+
+
+def rolled_scene(
+    games: dict[str, tuple[Any, Any]], with_lines: bool = True, with_truth: bool = False
+) -> dict[str, Any]:
+    """`games` maps a label to nudges and distances: first the operators', and then perhaps the coin's."""
+    pieces, ends, slopes = [], [], []
+    for (name, (x, y)), (colour, marker) in zip(
+        games.items(), [("purple", "circle"), ("cyan", "square")], strict=False
+    ):
+        many = len(x) > 2 * play.BALLS
+        pieces.append(marks(x, y, colour, marker=marker, size=6 if many else 11, alpha=0.35 if many else 0.8))
+        if with_lines and (fit := play.fit_line(x, y)):
+            pieces.append(
+                line(_X_SPAN, np.polyval(fit, _X_SPAN), colour, width=3, dash="solid" if not ends else "dotdash")
+            )
+            ends.append(End(float(np.polyval(fit, _X_SPAN[1])), name, colour))
+            slopes.append(f"{name} {fixed(fit[0])}")
+    if with_truth:
+        calm = TRUE_EFFECT * (play.SPEED + np.array(_X_SPAN))
+        pieces.append(series_line("truth", _X_SPAN, calm, when="answers"))
+        ends.append(series_end("truth", calm[1], "answers"))
+    about = f"Distance against nudge for {counted(sum(len(x) for x, _ in games.values()), 'ball')}."
+    more = {"answers": f"Slopes: {', '.join(slopes)}." if slopes else ""}
+    return scene(_X_SPAN, _Y_SPAN, pieces + end_labels(ends, _X_SPAN[1], _Y_SPAN), about, more)
+
+
+def _own_verdict(game: play.Game) -> tuple[str, str]:
+    if (fit := play.fit_line(game.nudges, game.distances)) is None:
+        return (
+            "Your log cannot say what a nudge does.",
+            "You gave every ball the same nudge, so there is nothing to compare.",
+        )
+    headline, together = (
+        f"Your log says a 1 m/s nudge adds {metres(fit[0])}.",
+        np.corrcoef(game.nudges, game.winds)[0, 1],
+    )
+    if together < -_FOLLOWS_THE_WIND and fit[0] < TRUE_EFFECT:
+        return headline, (
+            "Yet you have just felt it do more. You nudged against the wind, so the two worked against each other, "
+            "and the log shows only what was left."
+        )
+    if together > _FOLLOWS_THE_WIND and fit[0] > TRUE_EFFECT:
+        return headline, "That is too much. You nudged with the wind, so your nudges get the credit for its push."
+    return headline, "Your nudges did not follow the wind closely. Start again, aim for the flag, and see what changes."
+
+
+def _coin_verdict(own: play.Game, coin: play.Game) -> tuple[str, str]:
+    slope, _ = play.fit_line(coin.nudges, coin.distances) or (None, None)
+    return (
+        f"The coin’s log says {metres(slope)}. Really a 1 m/s nudge adds {metres(TRUE_EFFECT)}.",
+        f"The coin typically misses the flag by {metres(float(rms(coin.misses)))}, and you by "
+        f"{metres(float(rms(own.misses)))}. But the coin ignores the wind, so only chance can lead its line astray.",
+    )
+
+
+def play_block(values: Values, progress: Progress) -> Block:
+    seed, own = values["seed"], play.operate(values["rolls"], values["seed"])
+    done, games = len(own.nudges), {"you": (own.nudges, own.distances)}
+    text = {"last": f"Ball {done} ended {_result(own, done - 1)}." if done else ""}
+    if done < play.BALLS:
+        frame = Frame(text, {"rolled": rolled_scene(games, with_lines=False)}, data=_own_turn(own, seed))
+        return {"false": frame, "true": frame}
+
+    def verdict(words: tuple[str, str]) -> dict[str, Frame]:
+        return {"answers": Frame(dict(zip(("headline", "reason"), words, strict=True)))}
+
+    coin, shown = play.coin_game(seed), range(_COIN_BALLS_SHOWN)
+    both = rolled_scene(games | {"the coin": (coin.nudges, coin.distances)}, with_truth=True)
+    tosses = [_rolled(coin, ball, "The coin takes no notice of the wind.") for ball in shown]
+    floor = _on_the_floor(tosses, coin.winds[shown], loop=True)
+    return {
+        "false": Frame(
+            text, {"rolled": rolled_scene(games)}, data=_own_turn(own, seed), when=verdict(_own_verdict(own))
+        ),
+        "true": Frame({}, {"rolled": both}, data=floor, when=verdict(_coin_verdict(own, coin))),
+    }

@@ -1,0 +1,27 @@
+// Dragging on the floor draws the nudge, and Enter on its slider gives it.
+import { ARROW_METRES, metresAt } from "../../../static/js/lesson/courtyard.js";
+import { onStep } from "../../../static/js/state/values.js";
+import { press } from "../../../static/js/view/actions.js";
+import { one, targetOf } from "../../../static/js/view/dom.js";
+import { extensions } from "../../../static/js/view/extensions.js";
+
+const bound = new WeakSet();
+
+extensions.afterShow.push((part) => {
+  const { name, element, widget } = part;
+  if (name !== "play" || bound.has(part)) return;
+  bound.add(part);
+  const { min, max, step } = widget.config.specs.push;
+  for (const type of /** @type {const} */ (["click", "pointermove"])) {
+    element.addEventListener(type, (event) => {
+      const next = part.frame.data.rolls?.at(-1);
+      if (!targetOf(event, ".stage") || !next?.follows || (type === "pointermove" && !event.buttons)) return;
+      const push = (metresAt(element, event) - next.places.from) / ARROW_METRES;
+      widget.act({ push: onStep(Math.min(max, Math.max(min, push)), step) });
+    });
+  }
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.repeat || !targetOf(event, "[data-setting=push]")) return;
+    press(widget, one(element, "[data-from=push]"));
+  });
+});
