@@ -15,8 +15,6 @@ from .regression import CONTROLS, MODELS, closed_form, columns, free_share
 from .setup import MOST_NOISE, LogSetup, noise_levels
 from .totals import Totals
 
-DO_EXAM_LIMIT = 1.25
-"""A model fails the do exam when its do-error is over this many times its see-error."""
 SAMPLE_EPISODES = 1000
 NOISES = np.arange(31) / 20
 
@@ -31,10 +29,6 @@ class Fit:
     see_error: float | None
     do_error: float | None
     robust_error: float | None = None  # HC1; the one to build intervals on
-
-    @property
-    def fails_do_exam(self) -> bool:
-        return self.do_error is not None and self.do_error > DO_EXAM_LIMIT * (self.see_error or 0)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .checks import refuse
-from .checks import require_whole as require_whole
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]

@@ -2,10 +2,10 @@
 
 import argparse
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..cli.arguments import whole_number
 from ..errors import UserError
 from ..files import check_writable, write_whole
 from .limits import MOST_CASES_IN_A_FILE, MOST_SEED
@@ -18,14 +18,14 @@ _FORMAT_ENDINGS = {".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add `make`, `score` and `replay`, each with its `run`."""
     commands = parser.add_subparsers(required=True, metavar="{make,score,replay}")
-    seed: dict[str, Any] = {"type": _whole_number(0, MOST_SEED), "metavar": "N"}
+    seed: dict[str, Any] = {"type": whole_number(0, MOST_SEED), "metavar": "N"}
 
     about = "write a seeded, balanced file of experiment-choice cases"
     make = commands.add_parser("make", help=about, description=about)
     make.add_argument("file", type=Path, metavar="FILE.json", help="the case file to write")
     make.add_argument(
         "--count",
-        type=_whole_number(1, MOST_CASES_IN_A_FILE),
+        type=whole_number(1, MOST_CASES_IN_A_FILE),
         metavar="N",
         help=f"how many cases, up to {MOST_CASES_IN_A_FILE:,}; a multiple of 18 balances exactly (default 450)",
     )
@@ -70,15 +70,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             "--csv", type=Path, metavar="SCORES.csv", help="also write the table of scores to this file"
         )
         command.add_argument("--force", action="store_true", help="replace the --csv file if it exists")
-
-
-def _whole_number(lowest: int, highest: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not (text.isdecimal() and lowest <= int(text) <= highest):
-            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {lowest} to {highest}")
-        return int(text)
-
-    return whole_number
 
 
 def _make(arguments: argparse.Namespace) -> None:

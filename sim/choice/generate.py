@@ -10,7 +10,8 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from ..arrays import Integers, require_whole
+from ..arrays import Integers
+from ..checks import require_whole
 from .cases import Cases
 from .worlds import CELLS, EXPERIMENTS, ORDERS, answers
 

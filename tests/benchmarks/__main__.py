@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("page", "library", "choice", "question", "replay", "load")
+NAMES = ("page", "library", "choice", "question", "replay", "marks", "site", "live", "load")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No benchmark is called {unknown.pop()}. There are: {', '.join(NAMES)}.")

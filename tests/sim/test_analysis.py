@@ -84,8 +84,3 @@ def test_a_model_has_no_figures_where_positivity_fails(episodes):
     assert operator["wind"] == sim.Fit(None, None, None, None, None)
     assert None not in (operator["state"].slope, operator["belief"].slope)
     assert set(coin.values()) == {sim.Fit(None, None, sim.TRUE_EFFECT, None, None)}
-
-
-@pytest.mark.parametrize(("do_error", "fails"), [(1.25, False), (1.26, True), (None, False)])
-def test_the_do_exam_allows_a_quarter_more_error(do_error, fails):
-    assert sim.Fit(1, 1, 1, see_error=1, do_error=do_error).fails_do_exam is fails

@@ -130,10 +130,10 @@ def test_the_calm_ball_turns_back_at_the_wall_nudge():
 
 
 @pytest.mark.parametrize(("watched", "slope"), [(4, "1.15"), (16, "0.87")])
-def test_walls_spoil_the_coin_and_it_still_passes_the_do_exam(watched, slope):
+def test_walls_lower_the_coins_slope_and_raise_no_sign_of_confounding(watched, slope):
     fit = sim.analyse(who="coin", noise=1.5, watched=watched).fits["state"]
     assert fit.slope == shown(slope)
-    assert not fit.fails_do_exam
+    assert fit.do_error < 1.25 * fit.see_error
 
 
 def test_no_noise_level_takes_the_operator_past_89_percent_of_the_truth():

@@ -34,12 +34,9 @@ class LogRolls:
     """The same episodes at each of a sweep's noise levels."""
 
     def __init__(self, sweep: sim.Sweep) -> None:
-        self._sweep, setup = sweep, sweep.setup
+        self._sweep = sweep
         self._numbers = telling_episodes(sweep.wind_left)
-        settings = vars(setup) | {"noise": 1.0}
-        unit = sim.rolls(self._numbers, **settings)
-        nudges = sweep.noises[:, None] * unit.dice - setup.compensation * unit.wind
-        self._rolls = sim.rolls(self._numbers, nudges, **settings)
+        self._rolls = sim.rolls(self._numbers, noises=sweep.noises, **vars(sweep.setup))
         self._paths = [PackedRows(path.T, 2) for path in np.moveaxis(self._rolls.positions[::SUBSTEPS], 2, 0)]
         self._winds: dict[tuple[int, str], Shared] = {}
 

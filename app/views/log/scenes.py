@@ -46,7 +46,7 @@ def log_spans(setup: sim.LogSetup) -> tuple[Span, Span]:
     blown = world.wind_gain * setup.gust - world.nudge_gain * pushed
     need = 3.15 * max(np.hypot(pushed, setup.noise), np.hypot(blown, world.nudge_gain * setup.noise) / 1.6)
     reach = next((each for each in _REACHES if need <= each), _REACHES[-1])
-    return (-reach, reach), (-1.6 * reach, 1.6 * reach)
+    return (-reach, reach), (-1.8 * reach, 1.8 * reach)
 
 
 def series_line(name: str, x: Any, y: Any, **more: Any) -> Piece:
@@ -72,12 +72,14 @@ class LogPlot:
         pieces = {"plain": [dots(x, y)], "coloured": [self._bands.dots(x, y)]}
         pieces["band_lines"] = [] if within is None else self._bands.lines(level, within, 0.6 * reach)
         # Only the slope of the truth matters. It is lifted clear of the `wind` line, which would lie on top of it.
-        lines = {"truth": (analysis.true_effect, 0.4 * reach)}
+        lines = {"truth": (analysis.true_effect, 0.3 * reach)}
         lines |= {model: (fit.slope, 0) for model, fit in reversed(analysis.fits.items()) if fit.slope is not None}
         ends = []
         for name, (slope, lift) in lines.items():
             pieces[name] = [series_line(name, x_span, [round(slope * each + lift, 3) for each in x_span])]
-            ends += [series_end(name, slope * reach + lift, shown[name])] if name in shown else []
+            if name in shown:
+                end = series_end(name, slope * reach + lift, shown[name])
+                ends.append(end._replace(text="true slope") if lift else end)
         drawn = [piece | {"when": shown[name]} for name in pieces if name in shown for piece in pieces[name]]
         about = (
             f"Scatter plot of distance against nudge for {len(x.packed.rows[0]):,} of the {setup.who}’s balls "

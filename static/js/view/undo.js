@@ -17,7 +17,8 @@ export function offerUndo(widget) {
   widget.addEventListener("change", (event) => {
     const { config, state } = widget;
     const before = /** @type {CustomEvent<State>} */ (event).detail;
-    const lost = losses(config, before, state);
+    // Editing a field is not a loss: the field has an undo of its own.
+    const lost = losses(config, before, state).filter(([name]) => !one(widget.root, `[data-setting=${name}]:focus`));
     if (!lost.length) return;
     // Work makes sense only with the settings that it was done at, so those come back with it.
     const changed = Object.keys(state).filter((name) => !same(before[name], state[name]));
