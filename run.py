@@ -52,7 +52,7 @@ def main(arguments: list[str]) -> None:
         install("[test]")
         run([PYTHON, "-m", "benchmarks", *arguments[1:]], ROOT / "tests")
     else:
-        install("")
+        install("[site]" if any(word.startswith("--site") for word in arguments) else "")
         run([str(PROGRAMS / "nudgelab"), *arguments])
 
 

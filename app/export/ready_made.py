@@ -1,14 +1,20 @@
-"""Making every block that a page's controls can ask for."""
+"""What both kinds of export hold ready-made: BokehJS, and every block that the lesson's controls can ask for."""
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import Any
+
+from bokeh.util.paths import static_path
 
 from ...sim.arrays import Progress
 from ..page.config import PageConfig
 from ..page.requests import Request
 from ..page.schema import PageSettings
 from ..settings.text import every_value
+
+
+def bokeh_js() -> bytes:
+    return (static_path() / "js/bokeh.min.js").read_bytes()
 
 
 def every_request(config: PageConfig) -> list[Request]:
@@ -27,8 +33,8 @@ def every_request(config: PageConfig) -> list[Request]:
     return list(dict.fromkeys(requests))
 
 
-def make_blocks(config: PageConfig, progress: Progress) -> dict[str, str]:
-    requests, blocks = every_request(config), {}
+def make_blocks(config: PageConfig, requests: list[Request], progress: Progress) -> dict[str, str]:
+    blocks = {}
     # Long logs are worked in large arrays, outside the interpreter's lock, so a second thread helps them alone.
     pool = ThreadPoolExecutor(2 if config.defaults["episodes"] > 10_000 else 1)
     try:

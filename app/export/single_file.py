@@ -3,8 +3,6 @@
 import base64
 import zlib
 
-from bokeh.util.paths import static_path
-
 from ...sim.arrays import Progress, no_progress
 from ...sim.choice import Cases
 from ..errors import UserError
@@ -14,7 +12,7 @@ from ..render.templates import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..views import SECTIONS
-from .ready_made import make_blocks
+from .ready_made import bokeh_js, every_request, make_blocks
 
 MOST_BYTES = 8_000_000
 
@@ -32,13 +30,13 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
     """The whole file, starting at these settings."""
     config = PageConfig(values, cases, "file")
     _refuse_what_needs_python(config)
-    blocks = make_blocks(config, progress)
+    blocks = make_blocks(config, every_request(config), progress)
     first = {request.key: blocks.pop(request.key) for request in config.first_requests(values)}
     html = render(
         "page/exported.html",
         **page_variables(config, values, first),
         later_blocks=dict(sorted(blocks.items(), key=lambda item: item[0].startswith("table"))),
-        bokeh=base64.b64encode(zlib.compress((static_path() / "js/bokeh.min.js").read_bytes())).decode(),
+        bokeh=base64.b64encode(zlib.compress(bokeh_js())).decode(),
     )
     if (size := len(html.encode())) > MOST_BYTES:
         raise UserError(

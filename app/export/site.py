@@ -1,0 +1,61 @@
+"""`nudgelab export --site`: the whole widget as files for a static host."""
+
+import contextlib
+import hashlib
+import pickle
+import zlib
+from pathlib import PurePosixPath
+
+from ...sim.arrays import Progress, no_progress
+from ...sim.choice import Cases
+from ..errors import UserError
+from ..page.config import PageConfig
+from ..page.html import page_variables
+from ..page.requests import Request
+from ..render.assets import bundle
+from ..render.templates import STATIC, render
+from ..settings.parameters import Values
+from .folder import ASSETS, LICENCES, PAGE
+from .ready_made import bokeh_js, every_request, make_blocks
+from .runtime import Files, runtime
+
+
+def ready_made_requests(config: PageConfig) -> list[Request]:
+    """The first screen, and what a single file of the whole lesson holds, where a site names it alike."""
+    requests = config.first_requests(config.defaults)
+    for request in every_request(PageConfig(config.defaults | {"view": "lesson", "plot": ""}, config.cases, "file")):
+        with contextlib.suppress(UserError):
+            requests.append(config.checked_request(request.key))
+    return list(dict.fromkeys(requests))
+
+
+def site_files(values: Values, cases: Cases | None = None, progress: Progress = no_progress) -> Files:
+    """Every file, by its path in the folder."""
+    python, licences = runtime()
+    python["options.bin"] = zlib.compress(pickle.dumps((values, cases)))
+    files = {f"{LICENCES}/{name}": text for name, text in licences.items()}
+
+    def add(name: str, content: bytes) -> str:
+        """A name follows from the content, so a browser's cache never mixes two exports."""
+        path = PurePosixPath(name)
+        address = f"{ASSETS}/{path.stem}-{hashlib.sha256(content).hexdigest()[:12]}{path.suffix}"
+        files[address] = content
+        return address
+
+    config = PageConfig(values, cases, "site")
+    blocks = make_blocks(config, ready_made_requests(config), progress)
+    first = {request.key: blocks.pop(request.key) for request in config.first_requests(values)}
+    contents = {
+        "blocks": {key: add(f"{key.partition('?')[0]}.txt", block.encode()) for key, block in blocks.items()},
+        "worker": add("worker.js", bundle(STATIC / "js/site/worker.js").encode()),
+        "python": {name: {"address": add(name, content), "size": len(content)} for name, content in python.items()},
+    }
+    page = render(
+        "page/site.html",
+        **page_variables(config, values, first),
+        bokeh=add("bokeh.js", bokeh_js()),
+        contents=contents,
+        megabytes=round(sum(map(len, python.values())) / 1e6),
+        site_script=bundle(STATIC / "js/site/start.js"),
+    )
+    return files | {PAGE: page.encode()}
