@@ -5,9 +5,11 @@ import param
 from ...render.section import Part, Section
 from ...settings.parameters import Role, Text, Values, about
 from ...settings.rules import BLANK, Entry
-from ..ensemble.frames import spending_cost
 from ..log.frames import log_cost
-from .frames import GUESSES, STEPS, preset, tour_block
+from .frames import GUESSES, tour_block
+from .steps import STEPS, answer_key, quiz, settings_at
+
+__all__ = ["SECTION", "STEPS", "answer_key", "quiz"]
 
 
 class Settings(param.Parameterized):
@@ -29,8 +31,8 @@ class Settings(param.Parameterized):
 
 
 def _cost(values: Values) -> float:
-    values = values | preset(values["step"] or 1)
-    return log_cost(values) + spending_cost(values)
+    values = settings_at(values["step"] or 1, values)
+    return 1000 if values["rounds"] else log_cost(values, passes=3)
 
 
 SECTION = Section(

@@ -1,0 +1,75 @@
+"""What the steps about choosing what to adjust for ask and answer."""
+
+from .... import sim
+from ....sim.diagram import Diagram
+from ....sim.regression import CONTROLS
+from ...render.readouts import fixed, metres
+from ...settings.lesson import AdjustSettings
+from ...settings.parameters import Values, names_of, pick
+from ..adjust.words import adjustment_verdict, instrument_verdict
+from .log_words import slope_of
+from .step import CHANGES, DISTANCES, LETTERS, Wording
+
+_CANDIDATES = ("belief", "wind", "dice")
+
+
+def adjusted(values: Values) -> sim.Adjustments:
+    return sim.adjustments(**pick(values, names_of(AdjustSettings)))
+
+
+def _verdict(results: sim.Adjustments) -> str:
+    return adjustment_verdict(results, tuple(results.setup.adjust))
+
+
+def the_back_door(values: Values) -> Wording:
+    results = adjusted(values)
+    graph = Diagram.of(results.setup)
+    (closes,) = (name for name in _CANDIDATES if not graph.back_doors((*CONTROLS["state"], name)))
+    return Wording(
+        "Back to the operator’s log. Each arrow leads from a cause to its effect. A path to the distance that leaves "
+        "the nudge against an arrow is a back door, and it misleads us. Comparing only balls with the same value of "
+        "a variable on a path blocks it. That is called adjusting.",
+        "We already adjust for the velocity. What else would close every back door?",
+        ("The belief, our guess at the wind", "The wind", "The dice, the random part of the nudge"),
+        LETTERS[_CANDIDATES.index(closes)],
+        _verdict(results),
+    )
+
+
+def the_mediator(values: Values) -> Wording:
+    results = adjusted(values)
+    return Wording(
+        f"The coin’s log said that a 1 m/s nudge adds {metres(slope_of(results[CONTROLS['state']]))}. To be thorough, "
+        "we also adjust for the later velocity, the ball’s speed one second after the nudge.",
+        "How much does the log now say that a 1 m/s nudge adds?",
+        DISTANCES.options,
+        DISTANCES.letter(slope_of(results[values["adjust"]])),
+        _verdict(results),
+    )
+
+
+def the_dice(values: Values) -> Wording:
+    results = adjusted(values)
+    before = slope_of(results[CONTROLS["state"]])
+    return Wording(
+        f"The operator is back, and rolls dice to add a random part to each nudge, typically {results.setup.noise:g} "
+        f"m/s. This log’s slope is {fixed(before)}, and the truth is {fixed(results.true_effect)}. "
+        "The dice were written down, so we adjust for them too.",
+        "What happens to the slope?",
+        CHANGES.options,
+        CHANGES.letter(slope_of(results[values["adjust"]]) - before),
+        _verdict(results),
+    )
+
+
+def the_instrument(values: Values) -> Wording:
+    results = adjusted(values)
+    return Wording(
+        f"Here is the very first log again, which said that a 1 m/s nudge adds "
+        f"{metres(slope_of(results[CONTROLS['state']]))}. Its wind is lost, but its dice were kept. We ask how much "
+        "the dice moved the distance, and divide by how much they moved the nudge.",
+        "How much does that say a 1 m/s nudge adds?",
+        DISTANCES.options,
+        DISTANCES.letter(slope_of(results.instrument)),
+        instrument_verdict(results),
+    )

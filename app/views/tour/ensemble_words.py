@@ -1,0 +1,61 @@
+"""What the steps about the ensemble ask and answer."""
+
+from functools import lru_cache
+
+from .... import sim
+from ....sim.spending import AUTOMATIC
+from ....sim.strategies import PER_ROUND
+from ....sim.study import STUDY_ROUNDS, STUDY_SEEDS
+from ...render.readouts import fine, listed, metres
+from ...render.series import SERIES
+from ...settings.parameters import Values
+from ..ensemble.frames import automatic
+from .step import LETTERS, Scale, Wording
+
+_RATIOS = Scale(("Less than twice as large", "Two to five times as large", "More than five times as large"), (2, 5))
+
+
+@lru_cache(maxsize=4)
+def study_of(first_nudges: int, seed: int) -> sim.Study:
+    return sim.study(AUTOMATIC, first_nudges=first_nudges, seed=seed)
+
+
+def beyond_the_log(values: Values) -> Wording:
+    readouts = automatic(values, 0).readouts()
+    error, spread = readouts["error_beyond"] or 0, readouts["spread_beyond"] or 0
+    moral = (
+        "No nudge in their log reached the wall, so they all miss the bounce. Agreeing is not the same as being right."
+        if error > 2 * spread
+        else "Here their spread is a fair warning."
+    )
+    return Wording(
+        f"Now there is no wind, and a wall stands ahead of the ball. Five small neural networks, an ensemble, learn "
+        f"the distance from {values['first_nudges']} nudges within ±{values['log_range']:g} m/s. "
+        "How much they disagree, their spread, is meant to warn us of error.",
+        "Beyond that range, how large is their real error, compared with their spread?",
+        _RATIOS.options,
+        _RATIOS.letter(error / spread),
+        f"Beyond the log they are off by {fine(error)} m, and their spread is {fine(spread)} m. {moral}",
+    )
+
+
+def choose_the_experiment(values: Values) -> Wording:
+    study = study_of(values["first_nudges"], values["seed"])
+    means = {name: float(study.after[name].worst.mean()) for name in AUTOMATIC}
+    best, second, _ = sorted(means, key=means.__getitem__)
+    moral = {
+        "gaps": "It needs no model, so it still works where the networks agree and are wrong.",
+        "disagreement": "Here the networks’ doubts are a useful guide.",
+        "random": "Here neither plan beats luck.",
+    }
+    averages = listed([f"{metres(mean)} for {SERIES[name].name}" for name, mean in means.items()])
+    return Wording(
+        f"We may try {STUDY_ROUNDS * PER_ROUND} more nudges, {PER_ROUND} at a time. We can pick them at random, or "
+        "where the networks disagree most, or in the widest gaps between those tried. "
+        f"One log can be lucky, so we play this from {STUDY_SEEDS} different first logs.",
+        "On average, which way leaves the networks’ worst error smallest?",
+        tuple(SERIES[name].name.capitalize() for name in AUTOMATIC),
+        LETTERS[AUTOMATIC.index(best)],
+        f"The worst error averages {averages}. “{SERIES[best].name.capitalize()}” beats “{SERIES[second].name}” "
+        f"on {study.wins(best, second)} of the {STUDY_SEEDS} logs. {moral[best]}",
+    )
