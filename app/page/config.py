@@ -23,7 +23,7 @@ from .schema import DEFAULTS, DERIVED, RULES, SPECS, with_role
 from .sharing import Place, places
 
 _FOR_TEMPLATES = ("help", "hint", "control")
-_ALL_PLOTS = {name: each for s in SECTIONS.values() for name, each in {**s.plots, **s.inner_plots}.items()}
+ALL_PLOTS = {name: each for s in SECTIONS.values() for name, each in {**s.plots, **s.inner_plots}.items()}
 
 
 @cache
@@ -31,7 +31,7 @@ def plot_block() -> str:
     """Every section's empty Bokeh plots."""
     from ..render.plots import packed_plots  # Only this needs Bokeh, which is slow to import.
 
-    return packed_plots(_ALL_PLOTS)
+    return packed_plots(ALL_PLOTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ class PageConfig:
 
     @cached_property
     def markup(self) -> Tree:
-        context = {"config": self, "specs": self.specs, "sections": self.sections, "plots": _ALL_PLOTS}
+        context = {"config": self, "specs": self.specs, "sections": self.sections, "plots": ALL_PLOTS}
 
         def tree(shareable: list[Place]) -> Tree:
             return Tree(render("widget/widget.html", **context, shareable=shareable, unique=count().__next__))

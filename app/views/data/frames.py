@@ -10,7 +10,7 @@ from ...render.frame import Block, Frame
 from ...render.readouts import all_written, fine, fixed, metres
 from ...render.scene import End, Span, band, covering, end_labels, label, line, marks, scene, upright
 from ...settings.parameters import Values
-from ..log.causes import VAGUE, miss_of
+from ..log.causes import miss_of
 from ..log.scenes import series_end, series_line
 
 LOG_SIZES = (30, 60, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
@@ -28,9 +28,9 @@ def _moral(analysis: sim.Analysis) -> str:
     if miss.walls:
         average = metres(analysis.marginal_effect)
         return f"The miss is due to bounces: at nudges this hard, the average effect really is only {average}."
-    if miss.margin > VAGUE:
-        return "This log is too small to tell a lasting error from chance."
-    return "So small a miss is no cause for worry." if miss.is_small else "Most of that miss is chance."
+    if miss.is_small:
+        return "So small a miss is no cause for worry."
+    return "This log is too short to tell a lasting error from chance."
 
 
 def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -> str:
@@ -49,7 +49,7 @@ def _interval(fit: sim.Fit) -> str:
     return " to ".join(fixed(fit.slope + side * 2 * fit.robust_error, digits) for side in (-1, 1))
 
 
-def _growth_scene(analyses: list[sim.Analysis], span: Span) -> dict[str, Any]:
+def growth_scene(analyses: list[sim.Analysis], span: Span) -> dict[str, Any]:
     sizes, fits, last = (
         [each.setup.episodes for each in analyses],
         [each.fits["state"] for each in analyses],
@@ -75,7 +75,7 @@ def _growth_scene(analyses: list[sim.Analysis], span: Span) -> dict[str, Any]:
     return scene(_SIZE_SPAN, span, pieces + end_labels(ends, _SIZE_SPAN[1], span, share=0.11), about)
 
 
-def _histogram(slopes: Floats, truth: float, span: Span) -> dict[str, Any]:
+def histogram_scene(slopes: Floats, truth: float, span: Span) -> dict[str, Any]:
     counts, edges = np.histogram(slopes, _BINS, span)
     top = covering((0, 20), counts * 1.2, step=20)[1]
     bars = band(np.repeat(edges, 2)[1:-1], np.zeros(2 * _BINS), np.repeat(counts, 2), "purple", alpha=0.85)
@@ -102,6 +102,6 @@ def more_data_block(values: Values, progress: Progress) -> Block:
     span = covering((-0.3, 1.8), slopes, [last.true_effect + 0.3], step=0.5)
     text = all_written(readouts) | {"interval": _interval(last.fits["state"])}
     text["verdict"] = _verdict(last, readouts["bootstrap_mean"], readouts["bootstrap_spread"])
-    plots = {"growth": _growth_scene(analyses, span), "refits": _histogram(slopes, last.true_effect, span)}
+    plots = {"growth": growth_scene(analyses, span), "refits": histogram_scene(slopes, last.true_effect, span)}
     flags = ["covers"] if sim.coverage_holds(values["episodes"]) else []
     return {"": Frame(when={"answers": Frame(text, plots, flags=flags)})}

@@ -32,7 +32,7 @@ def miss_of(analysis: Analysis) -> Miss | None:
     gap, margin = fit.slope - truth, 2 * fit.robust_error
     # A few bounces in a short log can move either measure of them by luck, so the walls get the smaller.
     parts = fit.closed_form - truth, min(0, max(analysis.marginal_effect - truth, -analysis.slope_lost_to_walls))
-    at_work = [part * gap > 0 and abs(part) > NEGLIGIBLE * 0.6 for part in parts]
+    at_work = [part * gap > 0 and abs(part) > max(NEGLIGIBLE, margin) / 2 for part in parts]
     explained = sum(abs(part) for part, counts in zip(parts, at_work, strict=True) if counts)
     is_clear = abs(gap) > max(NEGLIGIBLE, margin if margin > VAGUE else 0) and explained >= abs(gap) / 2
     return Miss(fit.slope, margin, gap, *(is_clear and counts for counts in at_work))

@@ -45,7 +45,7 @@ def reason(analysis: Analysis) -> str:
         return "The two are close, so the wind hardly misleads us here."
     if miss.could_be_chance:
         return f"That gap could be chance: this log gives the slope only to within {metres(miss.margin)}."
-    return "Neither the wind nor the walls account for most of that gap. It is chance, which a longer log would cut."
+    return "This log is too short to say how much of that gap is chance."
 
 
 def verdict(analysis: Analysis) -> str:

@@ -11,6 +11,7 @@ import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
 import { all, isShowing } from "./dom.js";
 import { Part } from "./part.js";
+import { preparePrinting } from "./print.js";
 import { offerUndo } from "./undo.js";
 
 const NO_SERVER = "These settings need the server, which is out of reach.";
@@ -39,7 +40,7 @@ export class Widget extends EventTarget {
     this.state = state;
     this.connection = config.host === "file" ? null : new Connection(this);
     this.store = new Store(inPage, this.connection, () => this.render());
-    for (const bind of [bindControls, bindActions, announceResults, offerUndo]) bind(this);
+    for (const bind of [bindControls, bindActions, announceResults, offerUndo, preparePrinting]) bind(this);
     this.render();
   }
 

@@ -39,20 +39,37 @@ def test_statsmodels_on_the_file_gives_the_three_slopes(path, flags, settings):
 
 def test_the_wind_is_written_only_when_asked_for(path):
     assert write(path).dtype.names == ("episode", "velocity", "belief", "nudge", "distance")
-    assert write(path, "--wind")["wind"].tolist() == sim.make_log().wind.tolist()
+    assert write(path, "--wind --force")["wind"].tolist() == sim.make_log().wind.tolist()
 
 
 def test_no_nudge_is_written_as_minus_zero(path):
     assert not np.signbit(write(path, "--who coin --noise 0")["nudge"]).any()
 
 
-def test_an_earlier_log_is_replaced_and_nothing_is_left_beside_it(path):
-    write(path, "--wind")
-    assert len(write(path, "--episodes 30")) == 30
+def test_further_columns_come_after_the_usual_ones(path):
+    table, log = write(path, "--all-columns --friction 0.7"), sim.make_log(friction=0.7)
+    assert table.dtype.names[-3:] == ("distance", "dice", "later_velocity")
+    assert [table[name].tolist() for name in ("dice", "later_velocity")] == [log.dice.tolist(), log.later_velocity.tolist()]
+
+
+def test_even_an_earlier_log_is_replaced_only_by_force(path):
+    """It may have had notes added since."""
+    write(path)
+    path.write_text(noted := path.read_text() + "my notes\n")
+    with pytest.raises(SystemExit, match="add --force"):
+        write(path, "--seed 3")
+    assert path.read_text() == noted
+    assert len(write(path, "--episodes 30 --force")) == 30
     assert list(path.parent.iterdir()) == [path]
 
 
-FOREIGN = [b"student,mark\ns01,7\n", b"episode,notes\n", b"\xff\xfe\x00binary"]
+def test_a_loop_of_links_gets_one_line(path):
+    path.symlink_to(path)
+    with pytest.raises(SystemExit, match="cannot write"):
+        write(path, "--force")
+
+
+FOREIGN = [b"", b"episode,velocity,belief,nudge,distance\n", b"student,mark\ns01,7\n", b"episode,notes\n", b"\xff\xfe\x00binary"]
 FOREIGN += [b"episode,velocity,belief,nudge,distance,my_residual\n"]
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -6,7 +7,7 @@ import pytest
 from nudgelab.app.cli import main as cli
 from nudgelab.app.settings.lesson import LessonSettings
 from nudgelab.app.settings.parameters import names_of
-from support.servers import NUDGELAB, nudgelab
+from support.servers import NUDGELAB, ROOT, nudgelab
 
 
 def refusal(capsys, *words):
@@ -56,7 +57,7 @@ def test_a_bad_value_gets_one_line_with_the_flag_and_what_it_allows(capsys, flag
         ("report --seed 1 --seeds 1-3", ["--seed ", "--seeds"]),
         ("report --json --seeds 1-3", ["--json", "--seeds"]),
         ("log", ["FILE.csv"]),
-        ("export", ["FILE.html"]),
+        ("serve --hide answers --step 2", ["--step", "--hide"]),
         ("--port 70000", ["serve", "--port", "0 to 65535"]),
         ("serve --case 13", ["--case", "0 to 12"]),
     ],
@@ -105,3 +106,18 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
     with subprocess.Popen([NUDGELAB, "report"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+def test_a_full_disk_gets_one_line():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        run = subprocess.run([NUDGELAB, "report"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, run.stderr) == (1, "nudgelab: cannot use the output: No space left on device\n")
+
+
+def test_too_little_memory_gets_one_line(capsys, monkeypatch):
+    def exhaust(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("nudgelab.app.cases.casefile.json.loads", exhaust)
+    assert "not enough memory" in refusal(capsys, "cases", "score", str(ROOT / "tests/data/cases-version-1.json"))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from nudgelab import sim
 from nudgelab.app.cli import main as cli
-from nudgelab.app.report import ROUNDING_NOTE
+from nudgelab.app.cli.report import ROUNDING_NOTE
 from pytest import approx
 
 LESSON = json.loads((Path(__file__).parents[1] / "data/lesson-readouts.json").read_text())

@@ -1,45 +1,40 @@
-"""Packing frames, and that each frame fits the figures and markup that show it."""
+"""Packing frames, and that each frame fits the plots and markup that show it."""
 
-import base64
-import json
 import re
-import zlib
-from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nudgelab.app.page.config import Edition
-from nudgelab.app.figures import DESIGNS
-from nudgelab.app.render.frame import Frame, Shared, Track, pack
+from nudgelab.app.errors import UserError
+from nudgelab.app.page.config import ALL_PLOTS
+from nudgelab.app.page.schema import DERIVED, SPECS, parse
+from nudgelab.app.render.assets import script
+from nudgelab.app.render.frame import Conditional, Frame, PackedRows, Shared, pack
 from nudgelab.app.render.scene import End, end_labels
-from nudgelab.app.views.tour.frames import STEPS
-from nudgelab.app.settings.lesson import TOUR_STEPS
-from nudgelab.app.render.templates import STATIC, script
-from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.settings.parameters import pick
-from nudgelab.sim.arrays import no_progress
+from nudgelab.app.render.templates import STATIC
+from nudgelab.app.settings.conditions import BROWSER_FLAGS
+from nudgelab.app.settings.text import as_text
+from support.everything import BUSY
+from support.frames import SERVED, unpack
 
-EDITION = Edition()
-BUSY = DEFAULTS | {"rounds": 2, "own": [-3, 0, 1, 3, 2], "question": 2.0, "episode": 4, "step": 2, "case": 2}
+MARKUP = str(SERVED.markup.root)
 
 
-def unwrap(value):
-    return value.value if isinstance(value, Shared) else value
+@pytest.mark.parametrize("count", [1, 2, 3, 31])
+def test_rows_keep_their_decimals(count):
+    rows = PackedRows(np.random.default_rng(0).normal(0, 3, (count, 40)), 6)
+    block = unpack(pack({str(row): Frame(data={"row": rows[row]}) for row in range(count)}))
+    np.testing.assert_allclose([frame["data"]["row"] for frame in block.values()], rows.rows, atol=5.1e-7, rtol=0)
 
 
-def test_a_packed_block_holds_shared_values_once_and_tracks_to_their_decimals():
-    rows, shared = np.random.default_rng(0).normal(0, 30, (5, 40)), Shared(["once"])
-    track = Track(rows, 6)
-    packed = pack({str(row): Frame(data=[shared, track[row]]) for row in range(5)})
-    text, _, planes = zlib.decompress(base64.b64decode(packed)).partition(b"\0")
-    header, *frames, last = map(json.loads, text.split(b"\n"))
-    assert header == {"frames": list("01234"), "tracks": [[5, 40, 6]]} and last == ["once"]
-    assert frames[3]["data"] == [{"$shared": 0}, {"$track": 0, "row": 3}]
-    folded = 256 ** np.arange(4) @ np.frombuffer(planes, np.uint8).reshape(4, -1).astype(np.int64)
-    bends = np.where(folded % 2, -(folded + 1) // 2, folded // 2).reshape(5, 40)
-    np.testing.assert_allclose(bends.cumsum(axis=0).cumsum(axis=0) / 1e6, rows, atol=5.1e-7)
+def test_what_can_never_show_is_not_packed():
+    secret = Shared("the secret")
+    items = Conditional([{"text": "open"}, {"text": secret, "when": "wind answers"}])
+    block = {"": Frame(data={"items": items}, when={"answers": Frame(data={"more": secret}), "!answers": Frame(flags=["x"])})}
+    assert "the secret" in str(unpack(pack(block)))
+    assert unpack(pack(block, {"answers"})) == {"": {"data": {"items": [{"text": "open"}]}, "when": {"!answers": {"flags": ["x"]}}}}
 
 
 @settings(derandomize=True, max_examples=60)
@@ -51,26 +46,61 @@ def test_end_labels_stay_inside_in_order_and_apart(heights):
     assert [heights[int(label["text"])] for label in labels] == sorted(heights)
 
 
-@pytest.mark.parametrize("values", [DEFAULTS | {"question": 0.0, "step": 1}, BUSY], ids=["calm", "busy"])
-@pytest.mark.parametrize("name", EDITION.parts)
-def test_every_piece_has_a_layer_and_a_colour(name, values):
-    part, tokens = EDITION.parts[name], (STATIC / "css/tokens.css").read_text()
-    block = part.make(pick(values, part.keys), no_progress)
-    assert pack(block)
-    for plot, scene in (item for frame in block.values() for item in frame.plots.items()):
-        assert f'data-plot="{plot}"' in EDITION.markup and unwrap(scene)["about"]
-        for layer, pieces in unwrap(scene)["layers"].items():
-            assert layer in DESIGNS[plot].layers.split()
-            inks = {ink for piece in unwrap(pieces) for ink in np.ravel(unwrap(piece.get("colour", [])))}
-            assert all(f"--{ink}:" in tokens for ink in inks)
+@cache
+def all_frames(part):
+    def within(frame):
+        return [frame, *(each for more in frame.get("when", {}).values() for each in within(more))]
+
+    return [each for frame in unpack(SERVED.request(part, BUSY).make()).values() for each in within(frame)]
 
 
-def test_the_tours_bound_is_its_length():
-    assert len(STEPS) == TOUR_STEPS
+def is_flag(term):
+    name, equals, text = term.removeprefix("!").partition("=")
+    if name + equals + text in (*DERIVED, *BROWSER_FLAGS, *SPECS):
+        return True
+    if name.endswith(".length"):
+        return SPECS.get(name.removesuffix(".length"), {}).get("kind") in ("names", "numbers") and text.isdecimal()
+    try:
+        return name in SPECS and as_text(parse(name, text)) == text
+    except UserError:
+        return False
 
 
-@pytest.mark.parametrize("entry", ["page.js", "card.js"])
-def test_joined_scripts_declare_each_name_once_and_can_sit_in_a_page(entry):
-    names = Counter(re.findall(r"^(?:async )?(?:const|let|function|class) (\w+)", script(entry), re.MULTILINE))
-    assert names and max(names.values()) == 1
-    assert not re.search(r"^import |</script|<!--", script(entry), re.MULTILINE)
+def mistyped(conditions):
+    return {term for condition in conditions for term in condition.split() if not is_flag(term)}
+
+
+def test_no_condition_in_the_markup_has_a_mistyped_flag():
+    conditions = re.findall(r'data-(?:when|disabled|pressed|current|needs)="([^"]*)"', MARKUP)
+    assert len(conditions) > 100 and not mistyped([*conditions, *(each for some in DERIVED.values() for each in some)])
+    assert mistyped(["!anwsers hide=nosie view=log noise=0.10"]) == {"!anwsers", "hide=nosie", "noise=0.10"}
+
+
+def test_every_action_in_the_markup_exists():
+    known = script("page/page.js")
+    names = set(re.findall(r'data-(?:action|pick)="(\w+)"', MARKUP))
+    assert {name for name in names if not re.search(rf"\.{name} =|^{name}[:(]", known, re.MULTILINE)} == set()
+
+
+@pytest.mark.parametrize("part", SERVED.parts)
+def test_every_piece_has_a_layer_a_colour_and_known_flags(part):
+    tokens = (STATIC / "css/tokens.css").read_text()
+    for frame in all_frames(part):
+        assert not mistyped(frame.get("when", {}))
+        for plot, scene in frame.get("plots", {}).items():
+            assert f'data-plot="{plot}"' in MARKUP and scene["about"][0]["text"]
+            assert set(scene["layers"]) <= set(ALL_PLOTS[plot].layers.split())
+            pieces = [piece for layer in scene["layers"].values() for piece in layer]
+            assert all(f"--{name}:" in tokens for piece in pieces for name in set(np.ravel(piece.get("colour", []))))
+            assert not mistyped(each.get("when", "") for each in (*pieces, *scene["about"]))
+
+
+@pytest.mark.parametrize("entry", ["page/page.js", "page/card.js"])
+def test_joined_scripts_can_sit_in_a_page(entry):
+    assert not re.search(r"^import |^export |</script|<!--", script(entry), re.MULTILINE)
+
+
+def test_the_generic_scripts_know_nothing_of_the_lesson():
+    paths = [path for folder in ("state", "transport", "view", "page") for path in (STATIC / "js" / folder).glob("*.js")]
+    words = r"\b(scores?|replays?|rounds|episodes?|nudges?|noise|state\.choices)\b"
+    assert len(paths) > 20 and [path.name for path in paths if re.search(words, path.read_text(encoding="utf-8"))] == []

@@ -1,0 +1,83 @@
+"""What the --hide flag hides is in nothing that the browser receives, whatever the link says."""
+
+import re
+
+import numpy as np
+import pytest
+from nudgelab.app.errors import UserError
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.first_screen import first_screen
+from nudgelab.app.page.links import read_link
+from nudgelab.app.page.schema import opened
+from nudgelab.app.render.readouts import fixed
+from nudgelab.app.settings.text import as_text
+from support.everything import BUSY
+from support.frames import unpack
+from support.secrets import answers_at, random_quiz, wind_at
+
+
+def leaves(value, path=()):
+    """Every string, number and array in a frame, with the keys that lead to it."""
+    if isinstance(value, dict | list):
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(each, (*path, key))
+    else:
+        yield path, value
+
+
+def received(flag, values):
+    """All of each part's frame for these settings, whether it shows or not."""
+    config = PageConfig(opened({"hide": flag}))
+    for name, part in config.parts.items():
+        block = unpack(config.request(name, values).make())
+        yield from leaves(block[as_text(values[part.axis]) if part.axis else ""], (name,))
+
+
+def numbers_in(text):
+    return set(re.findall(r"(?<![\d.,])−?\d+\.\d+", re.sub("<[^>]*>", " ", text)))
+
+
+@pytest.mark.parametrize("seed", [0, 3, 6])
+def test_no_answer_is_sent(seed):
+    values = opened(random_quiz(seed), BUSY)
+    secrets, everything = answers_at(values), list(received(["answers"], values))
+    assert len(everything) > 500
+    for path, value in everything:
+        assert "answers" not in " ".join(map(str, path)).replace("!answers", "").split(), path
+        assert not {"verdict", "headline", "scores", "sweep", "slope_state", "worst_first"} & set(path), path
+        if isinstance(value, str) and not {"rolls", "winds"} & set(path):  # A ball's own numbers may agree by chance.
+            assert not numbers_in(value) & secrets and value not in ("truth", "true slope", "world"), (path, value)
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_no_wind_is_sent(seed):
+    values = opened(random_quiz(seed) | {"step": 2, "hide": ["wind"]}, BUSY)
+    wind = wind_at(values)
+    for path, value in received(["wind"], values):
+        assert not {"wind", "dice", "replay_wind", "replay_from_wind", "replay_from_kicks", "cloud"} & set(path), path
+        assert "winds" not in path or path[0] == "play", path  # The game's winds are its own, and are not the log's.
+        if path[0] == "replay" and isinstance(value, str):
+            assert not re.search(rf"wind\D*{fixed(abs(wind))}", value), (path, value)
+        assert not (isinstance(value, float) and np.isclose(value, wind, rtol=0, atol=1e-7)), path
+
+
+def test_the_checks_would_notice():
+    values = opened(random_quiz(0), BUSY)
+    everything = list(received([], values))
+    assert any(numbers_in(value) & answers_at(values) for _, value in everything if isinstance(value, str))
+    assert any(isinstance(value, float) and value == wind_at(values) for _, value in everything)
+
+
+def test_no_link_brings_back_the_tour_or_the_wind():
+    config = PageConfig(opened({"hide": ["wind", "answers"]}))
+    values, refused = read_link([("step", "1"), ("wind", "true"), ("hide", ""), ("open", "study")], config.defaults, config.specs)
+    assert (values, refused) == (config.defaults, ["step", "wind", "open"])
+    with pytest.raises(UserError, match="no such view"):
+        config.checked_request(PageConfig().request("tour", BUSY).key)
+
+
+@pytest.mark.parametrize("flag", [[], ["answers"]])
+def test_the_first_screen_of_a_quiz_holds_no_answer(flag):
+    config, values = PageConfig(opened({"hide": flag})), opened({"hide": ["answers"]})
+    html = first_screen(config, values, {each.key: each.make() for each in config.first_requests(values)})
+    assert "Each dot is one of" in html and not numbers_in(str(html)) & answers_at(values)

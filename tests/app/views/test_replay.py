@@ -1,0 +1,60 @@
+"""The replay's sentences and descriptions."""
+
+import numpy as np
+import pytest
+from nudgelab import sim
+from support.claims import check, label
+from support.frames import frames
+from support.log_claims import WORLDS, analysed
+
+
+def dot_of(log, episode):
+    inputs = np.column_stack([np.ones_like(log.velocity), log.velocity])
+    return tuple((each - inputs @ np.linalg.lstsq(inputs, each)[0])[episode] for each in (log.nudge, log.distance))
+
+
+def claims(settings, episode, nudge):
+    replay, free = (sim.replay(episode, nudge, **settings | more) for more in ({}, {"walls": False}))
+    change, difference, log = np.diff(replay.nudges)[0], np.diff(replay.distances)[0], sim.make_log(**settings)
+    slope, mean, sd = analysed(settings).fits["state"].slope, replay.belief_mean, replay.belief_sd
+    causes = {
+        f"{cause} # and #": lambda *said, row=row: said == tuple(replay.split[row])
+        for row, cause in enumerate(("coast", "nudge", "wind", "kicks", "wall"))
+    }
+    return causes | {
+        "Changing the nudge by # m/s changes the distance by # m": lambda *said: said == (change, difference),
+        "a bounce off a wall": (replay.distances != free.distances).any(),
+        "The speed only model has no slope to predict with": slope is None,
+        "The speed only model predicts # m": lambda predicted: predicted == slope * change,
+        f"Episode # of the {log.setup.who}’s log, at noise # m/s with # steps watched": lambda *said: (
+            said == (episode, log.setup.noise, log.setup.watched)
+        ),
+        "The log’s dots, with episode # marked at an extra nudge of # m/s and an extra distance of # m": lambda *said: (
+            said == (episode, *dot_of(log, episode))
+        ),
+        "The guess of the wind narrows from 0 ± # to # ± # m/s² over # steps": lambda *said: (
+            said == (2 * sd[0], mean[-1], 2 * sd[-1], log.setup.watched)
+        ),
+        "The real wind is #": lambda wind: wind == replay.wind,
+        "There is a wind # m/s²": lambda wind: wind == replay.wind,
+        "Two balls cross the floor in the same wind. Both are nudged at # m: the logged ball by # m/s and its twin by # m/s": (
+            lambda *said: said == (log.position[episode], *replay.nudges)
+        ),
+        "They end at # m and # m": lambda *said: said == tuple(replay.positions[-1]),
+        "Each cause’s part of the distance, for the logged ball and its twin. In metres": True,
+    }
+
+
+@pytest.mark.parametrize("world", WORLDS[::2], ids=label)
+@pytest.mark.parametrize("log", [{}, {"who": "coin", "noise": 0}, {"noise": 1.5, "watched": 16}], ids=label)
+def test_every_sentence(log, world):
+    block = frames("replay", episode=29, **log | world)
+    for nudge in (-3, 1, 3):
+        frame, true_of_it = block[str(nudge)], claims(log | world, 29, nudge)
+        for words in (frame.text["verdict"], frame.text["caption"], *frame.about.values()):
+            check(words, true_of_it)
+
+
+def test_an_episode_beyond_the_dots_drawn_has_its_marker():
+    (marker,) = frames("replay", episode=2500, episodes=3000)["1"].plots["picker"]["layers"]["marks"]
+    assert (marker["x"][0], marker["y"][0]) == pytest.approx(dot_of(sim.make_log(episodes=3000), 2500), abs=1e-6)
