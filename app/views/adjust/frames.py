@@ -15,7 +15,7 @@ from ...settings.text import as_text
 from . import words
 from .diagram import arrows
 
-_CHOICE, _INSTRUMENT = Series("your choice", "pink", "star"), Series("instrument", "blue", "diamond")
+_CHOICE, _INSTRUMENT = Series("your choice", "pink", "square"), Series("instrument", "blue", "diamond")
 _HEIGHT = (0, 3.7)
 
 
@@ -33,8 +33,8 @@ def _row(series: Series, estimate: sim.Estimate, y: float, span: Span) -> list[P
     ends = [round(estimate.slope + side * words.margin(estimate), 3) for side in (-1, 1)]
     return [
         line(ends, [y, y], series.colour, width=4),
-        *(line([end, end], [y - 0.22, y + 0.22], series.colour, width=2) for end in ends),
-        marks([round(estimate.slope, 3)], [y], series.colour, marker=series.marker, size=13),
+        *(line([end, end], [y - 0.3, y + 0.3], series.colour, width=2) for end in ends),
+        marks([round(estimate.slope, 3)], [y], series.colour, marker=series.marker, size=10),
         name,
     ]
 

@@ -1,0 +1,99 @@
+"""Frames of "Other worlds": what the log says in this world, and what it would say under other operators."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .... import sim
+from ....sim.arrays import Progress
+from ....sim.regression import closed_form
+from ...render.frame import Block, Frame
+from ...render.readouts import fixed, metres, percent
+from ...render.scene import End, covering, end_labels, line, marks, scene
+from ...render.series import SERIES
+from ...settings.parameters import Values
+
+NEGLIGIBLE = 0.05  # m per m/s
+# In two stretches, since with no noise the slope leaps at an operator who ignores the wind.
+_CANCELS = np.linspace(-1, 0, 41) - 1e-3, np.linspace(0, 2, 81) + 1e-3
+
+
+def _habit(setup: sim.LogSetup) -> str:
+    if setup.who == "coin":
+        return "The coin ignores the wind, whatever share the operator would cancel."
+    if setup.cancel == 0:
+        return "This operator ignores the wind, so the wind is no longer a confounder."
+    if setup.cancel < 0:
+        return "This operator pushes with the wind, so the nudge gets credit for the wind’s work."
+    if setup.cancel < 1:
+        return f"This operator cancels only {percent(setup.cancel)} of the wind, so the wind beats the push against it."
+    if setup.cancel == 1:
+        return "This operator cancels the wind, which tends to hide what the nudge does."
+    return "This operator pushes back too hard, so the wind hides only part of what the nudge does."
+
+
+def _weather(analysis: sim.Analysis) -> str:
+    setup = analysis.setup
+    if setup.gust == sim.LogSetup.gust or not (setup.compensation and analysis.free_share):
+        return ""
+    kind = "stronger" if setup.gust > sim.LogSetup.gust else "gentler"
+    return f"In these {kind} gusts, the wind decides {percent(1 - analysis.free_share)} of how the nudge varies."
+
+
+def _floor(analysis: sim.Analysis) -> str:
+    effect = f"a 1\N{NO-BREAK SPACE}m/s nudge really adds {metres(analysis.true_effect)}"
+    if analysis.setup.friction == sim.LogSetup.friction:
+        return f"Here {effect}."
+    kind = "rougher" if analysis.setup.friction > sim.LogSetup.friction else "smoother"
+    return f"On this {kind} floor {effect}, where the lesson’s adds {metres(sim.TRUE_EFFECT)}."
+
+
+def _log_says(analysis: sim.Analysis) -> str:
+    fit, truth = analysis.fits["state"], analysis.true_effect
+    if fit.slope is None or fit.robust_error is None or fit.closed_form is None:
+        return "With no noise every nudge is zero, so the log has no slope."
+    margin = max(2 * fit.robust_error, NEGLIGIBLE)
+    if abs(fit.slope - truth) <= margin:
+        judged = "is close" if abs(fit.slope - truth) <= NEGLIGIBLE else "is within its margin of error"
+    elif fit.slope < -margin and fit.closed_form < 0:
+        judged = "has the wrong sign (Simpson’s paradox)"
+    else:
+        judged = "is too much" if fit.slope > truth else "is too little"
+    lost = analysis.slope_lost_to_walls
+    walls = f" Bounces off the walls take {metres(lost)} off the log’s answer." if lost > NEGLIGIBLE else ""
+    return f"The log says {metres(fit.slope)}, which {judged}.{walls}"
+
+
+def verdict(analysis: sim.Analysis) -> str:
+    return " ".join(filter(None, [_habit(analysis.setup), _weather(analysis), _floor(analysis), _log_says(analysis)]))
+
+
+def _scene(analysis: sim.Analysis) -> dict[str, Any]:
+    setup, slope, truth = analysis.setup, analysis.fits["state"].slope, analysis.true_effect
+    hidden, model, true = analysis.unexplained_state * setup.gust**2, SERIES["state"], SERIES["truth"]
+    x_span, y_span = (-1.05, 2.05), covering((-2, 4.5), (slope or 0) + np.array([-0.4, 0.4]), step=1)
+    pieces = [
+        line(x_span, [0, 0], "edge", width=1),
+        line(x_span, [truth] * 2, true.colour, dash=true.dash, width=true.width),
+    ]
+    ends = [End(truth, true.name, true.colour)]
+    if setup.who == "operator" or slope is not None:
+        curves = [
+            np.array([closed_form(replace(setup, cancel=cancel), hidden, setup.noise) for cancel in stretch.tolist()])
+            for stretch in _CANCELS
+        ]
+        pieces += [line(x, y, model.colour, width=2) for x, y in zip(_CANCELS, curves, strict=True)]
+        ends.append(End(float(curves[-1][-1]), model.name, model.colour))
+    if slope is not None:
+        pieces.append(marks([setup.cancel], [round(slope, 3)], model.colour, marker=model.marker, size=14))
+    about = (
+        f"The slope against the share of the wind cancelled. At a share of {fixed(setup.cancel, 1)} "
+        f"the slope is {fixed(slope)}, and the true effect is {fixed(truth)}."
+    )
+    return scene(x_span, y_span, pieces + end_labels(ends, x_span[1], y_span, share=0.12), about)
+
+
+def world_block(values: Values, progress: Progress) -> Block:
+    analysis = sim.analyse(progress, **values)
+    return {"": Frame(when={"answers": Frame({"verdict": verdict(analysis)}, {"world": _scene(analysis)})})}
