@@ -8,7 +8,9 @@ from nudgelab.app.settings.text import every_value
 
 def random_worlds(count, seed=0):
     draw = random.Random(seed)
-    sliders = {name: every_value(LogSettings.param[name]) for name in ("noise", "watched", "cancel", "gust", "friction")}
+    sliders = {
+        name: every_value(LogSettings.param[name]) for name in ("noise", "watched", "cancel", "gust", "friction")
+    }
     others = {
         "who": ["operator"] * 4 + ["coin"],
         "episodes": [30, 200, 1000, 1000, 3000],

@@ -37,6 +37,7 @@ SECTION = Section(
             "",
             "lines marks labels",
             ("adjust", "instrument", "who", "noise"),
+            sentence=("headline", "reason"),
             when="answers",
             size="short",
         )

@@ -85,18 +85,22 @@ def _readouts(name: str, estimate: sim.Estimate) -> dict[str, str]:
     return all_written({f"slope_{name}": estimate.slope, f"robust_error_{name}": estimate.robust_error})
 
 
+def _headed(verdict: str) -> dict[str, str]:
+    headline, _, reason = verdict.partition(": ")
+    return {"headline": f"{headline}.", "reason": reason[0].upper() + reason[1:]}
+
+
 def adjust_block(values: Values, progress: Progress) -> Block:
     results = sim.adjustments(progress, **values)
     graph = Diagram.of(results.setup)
     unmarked = {"arrows": Shared(arrows(graph, marked=False))}
     from_dice = {"arrows": Shared(arrows(graph, CONTROLS["state"], instrument=True))}
-    instrument_text = {"verdict": words.instrument_verdict(results), "bars": words.about_bars(results, True)}
-    instrument_text |= _readouts("instrument", results.instrument)
+    instrument_text = _headed(words.instrument_verdict(results)) | _readouts("instrument", results.instrument)
 
     def frame(given: tuple[str, ...]) -> Frame:
         fitted = {"fitted": results[given], "dice-rolled": results.instrument}
         flags = [flag for flag, each in fitted.items() if each.slope is not None]
-        text = {"verdict": words.adjustment_verdict(results, given), "bars": words.about_bars(results, False)}
+        text = _headed(words.adjustment_verdict(results, given))
         methods = {
             "!instrument": Frame(text, {"estimate": estimate_scene(results, given)}, {"arrows": arrows(graph, given)}),
             "instrument": Frame(instrument_text, {"estimate": estimate_scene(results, given, True)}, from_dice),

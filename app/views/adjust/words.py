@@ -1,14 +1,16 @@
-"""What an adjustment did. The diagram names the cause, and the numbers say how far the estimate is from the truth."""
+"""What an adjustment did. The diagram names the cause, and the numbers say how far the estimate is from the truth.
 
-from ....sim import Adjustments, Estimate, coverage_holds
+Each verdict opens with the name of what happened, and a colon.
+"""
+
+from ....sim import Adjustments, Estimate
 from ....sim.diagram import Diagram
+from ....sim.regression import CONTROLS
 from ...render.readouts import below, fixed, percent
+from ..log.causes import NEGLIGIBLE, VAGUE
 
-NEGLIGIBLE = 0.05  # m per m/s
-VAGUE = 0.25  # m per m/s: a margin of error this wide settles nothing
 WEAK_F, SMALL_SHARE = 10, 0.05
-TRUSTED_F = 50
-"""From this first-stage F statistic up, the instrument's interval covers about as often as least squares' does."""
+LAST_DIGIT = 0.01  # No sentence tells apart two slopes that may read the same.
 
 
 def margin(estimate: Estimate) -> float:
@@ -16,7 +18,9 @@ def margin(estimate: Estimate) -> float:
 
 
 def walls_matter(results: Adjustments) -> bool:
-    return abs(results.true_effect - results.marginal_effect) > NEGLIGIBLE
+    """Whether bounces move the effect by enough for the sharpest of the sound estimates to show it."""
+    sharpest = margin(results[CONTROLS["wind"]]) or NEGLIGIBLE
+    return abs(results.true_effect - results.marginal_effect) > max(LAST_DIGIT, min(NEGLIGIBLE, sharpest))
 
 
 def _target(results: Adjustments) -> float:
@@ -33,11 +37,11 @@ def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool) -> str:
             f"{fixed(results.marginal_effect)}, not {fixed(results.true_effect)}. {says}"
         )
         truth = "that average"
-    if abs(miss) > margin(estimate):
+    if min(abs(miss), abs(estimate.slope - results.marginal_effect)) > max(margin(estimate), LAST_DIGIT):
         side = f"{'above' if miss > 0 else 'below'} {truth}"
         return f"{says}, which chance has put {side}." if unbiased else f"{says}, {side}."
     if margin(estimate) > VAGUE:
-        return f"{says} ± {fixed(margin(estimate))}, a wide range that includes {truth}."
+        return f"{says} ± {fixed(margin(estimate))}, too vague to tell apart from {truth}."
     return f"{says}, which {'agrees' if unbiased else 'here happens to agree'} with {truth}."
 
 
@@ -108,10 +112,3 @@ def instrument_verdict(results: Adjustments) -> str:
             f"The dice are a weak instrument: they explain only {share} of how the nudge varies, too little to rely on."
         )
     return f"{cause} {_outcome(results, estimate, unbiased=estimate.first_stage_f >= WEAK_F)}"
-
-
-def about_bars(results: Adjustments, instrument: bool) -> str:
-    trusted = coverage_holds(results.setup.episodes)
-    trusted &= not instrument or (results.instrument.first_stage_f or 0) >= TRUSTED_F
-    kind = "a 95\N{NO-BREAK SPACE}% interval" if trusted else "a rough guide here"
-    return f"Each bar reaches 2 standard errors either way, which is {kind}. It allows for chance, never for bias."

@@ -48,10 +48,11 @@ def _tradeoff(analysis: sim.Analysis, other: sim.Analysis) -> str:
     """`other` is the same log at an end of the noise slider."""
     now = f"At noise {fixed(analysis.setup.noise)}"
     then = f"At noise {fixed(other.setup.noise)}"
+    costs = f"the log costs {metres(analysis.log_cost)}"
     if not analysis.setup.compensation:
-        return f"The wind has no say in these nudges, so there is no bias to remove. {now} the log costs {metres(analysis.log_cost)}."
+        return f"The wind has no say in these nudges, so there is no bias to remove. {now} {costs}."
     return (
-        f"{now} the bias is {fixed(_bias(analysis))} and the log costs {metres(analysis.log_cost)}. "
+        f"{now} the bias is {fixed(_bias(analysis))} and {costs}. "
         f"{then} the bias would be {fixed(_bias(other))} and the cost {metres(other.log_cost)}."
     )
 

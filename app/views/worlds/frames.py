@@ -13,8 +13,8 @@ from ...render.readouts import fixed, metres, percent
 from ...render.scene import End, covering, end_labels, line, marks, scene
 from ...render.series import SERIES
 from ...settings.parameters import Values
+from ..log.causes import miss_of
 
-NEGLIGIBLE = 0.05  # m per m/s
 # In two stretches, since with no noise the slope leaps at an operator who ignores the wind.
 _CANCELS = np.linspace(-1, 0, 41) - 1e-3, np.linspace(0, 2, 81) + 1e-3
 
@@ -50,19 +50,16 @@ def _floor(analysis: sim.Analysis) -> str:
 
 
 def _log_says(analysis: sim.Analysis) -> str:
-    fit, truth = analysis.fits["state"], analysis.true_effect
-    if fit.slope is None or fit.robust_error is None or fit.closed_form is None:
+    if (miss := miss_of(analysis)) is None:
         return "With no noise every nudge is zero, so the log has no slope."
-    margin = max(2 * fit.robust_error, NEGLIGIBLE)
-    if abs(fit.slope - truth) <= margin:
-        judged = "is close" if abs(fit.slope - truth) <= NEGLIGIBLE else "is within its margin of error"
-    elif fit.slope < -margin and fit.closed_form < 0:
+    if miss.is_small or miss.could_be_chance:
+        judged = "is close" if miss.is_small else "is within its margin of error"
+    elif miss.slope < -max(miss.margin, 0.01) and (analysis.fits["state"].closed_form or 0) < 0:
         judged = "has the wrong sign (Simpson’s paradox)"
     else:
-        judged = "is too much" if fit.slope > truth else "is too little"
-    lost = analysis.slope_lost_to_walls
-    walls = f" Bounces off the walls take {metres(lost)} off the log’s answer." if lost > NEGLIGIBLE else ""
-    return f"The log says {metres(fit.slope)}, which {judged}.{walls}"
+        judged = "is too much" if miss.gap > 0 else "is too little"
+    walls = " Bounces off the walls pull it down." if miss.walls else ""
+    return f"The log says {metres(miss.slope)}, which {judged}.{walls}"
 
 
 def verdict(analysis: sim.Analysis) -> str:

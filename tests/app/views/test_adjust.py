@@ -2,13 +2,12 @@
 
 import re
 
-import numpy as np
 import pytest
 from nudgelab import sim
 from nudgelab.app.render.readouts import written
 from nudgelab.app.views.adjust.diagram import diagram
 from nudgelab.app.views.adjust.frames import estimate
-from nudgelab.app.views.adjust.words import TRUSTED_F
+from nudgelab.app.views.adjust.words import walls_matter
 from support.claims import check, label
 from support.frames import frames
 from support.worlds import random_worlds
@@ -21,25 +20,33 @@ WORLDS = [
     {"who": "coin", "noise": 0},
     {"who": "coin", "noise": 1.5},
     {"cancel": 0},
+    {"noise": 0.9, "episodes": 20_000},
     *random_worlds(12),
 ]
 
 
+def verdict(frame):
+    headline, reason = frame.text["headline"], frame.text["reason"]
+    return f"{headline[:-1]}: {reason[0].lower()}{reason[1:]}"
+
+
 def outcome_claims(results, found, unbiased):
-    slope, margin, truth = found.slope, 2 * (found.robust_error or 0), results.true_effect
-    walls = abs(truth - results.marginal_effect) > 0.05
-    miss = (slope or 0) - (results.marginal_effect if walls else truth)
+    slope, truth, walls = found.slope, results.true_effect, walls_matter(results)
+    margin, miss = 2 * (found.robust_error or 0), (slope or 0) - (results.marginal_effect if walls else truth)
+    off_average = abs((slope or 0) - results.marginal_effect)
+    agrees = min(abs(miss), off_average) <= max(margin, 0.01)
+    assert abs(truth - results.marginal_effect) > 0.01 if walls else abs(truth - results.marginal_effect) <= 0.05
     return {
-        "Bounces off the walls change the question: the average effect of these nudges is #, not #": lambda mean, true: (
-            walls and results.setup.walls and mean == results.marginal_effect and true == truth
+        "Bounces off the walls change the question: the average effect of these nudges is #, not #": lambda at, true: (
+            walls and results.setup.walls and at == results.marginal_effect and true == truth
         ),
         "The estimate is #": lambda shown: shown == slope,
-        "± #, a wide range that includes": lambda shown: shown == margin and margin > max(0.25, abs(miss)),
-        "chance has put": unbiased,
+        "± #, too vague to tell apart from": lambda shown: shown == margin and margin > 0.25 and agrees,
+        "chance has put": unbiased and off_average > margin,
         "above": miss > margin,
         "below": miss < -margin,
-        "agrees with": unbiased and abs(miss) <= margin,
-        "here happens to agree with": not unbiased and abs(miss) <= margin,
+        "agrees with": unbiased and agrees,
+        "here happens to agree with": not unbiased and agrees,
         "the true #": lambda shown: not walls and shown == truth,
         "that average": walls,
         "there is no estimate": slope is None,
@@ -50,7 +57,7 @@ def adjustment_claims(results, given):
     setup, found = results.setup, results[given]
     confounded = setup.compensation != 0 and "wind" not in given
     mediated, undiced = "later_velocity" in given, results[[name for name in given if name != "dice"]].slope
-    target = results.marginal_effect if abs(results.marginal_effect - results.true_effect) > 0.05 else results.true_effect
+    target = results.marginal_effect if walls_matter(results) else results.true_effect
     return {
         "Positivity is lost": found.slope is None,
         "with @ held fixed, the nudge never varies": lambda names: set(re.findall("wind|dice", names)) <= set(given),
@@ -87,10 +94,9 @@ def test_what_is_said_of_each_choice_is_true(settings):
     for name, frame in block.items():
         given = tuple(filter(None, name.split(",")))
         found, state = results[given], results[["velocity"]]
-        check(frame.text["verdict"], adjustment_claims(results, given))
+        check(verdict(frame), adjustment_claims(results, given))
         assert frame.text["slope_adjusted"] == written("slope", found.slope)
         assert frame.text["robust_error_adjusted"] == written("robust_error", found.robust_error)
-        assert ("95" in frame.text["bars"]) == sim.coverage_holds(results.setup.episodes)
         claims = {"Estimates beside the true effect of #": lambda shown: shown == results.true_effect}
         for row, each in (("your choice", found), ("speed only", state)):
             claims[f"{row} none"] = each.slope is None
@@ -114,10 +120,9 @@ def test_what_is_said_of_the_instrument_is_true(settings):
             lambda share: share == 100 * found.first_stage_share and (strength < 10 or found.robust_error > 0.125)
         ),
     }
-    check(frame.text["verdict"], claims | outcome_claims(results, found, strength >= 10))
+    check(verdict(frame), claims | outcome_claims(results, found, strength >= 10))
     assert frame.text["slope_instrument"] == written("slope", found.slope)
     assert frame.text["robust_error_instrument"] == written("robust_error", found.robust_error)
-    assert ("95" in frame.text["bars"]) == (sim.coverage_holds(results.setup.episodes) and strength >= TRUSTED_F)
 
 
 @pytest.mark.parametrize(
@@ -138,13 +143,11 @@ def test_each_textbook_case_gets_its_name(settings, instrument, words):
     assert re.search(words, estimate(sim.adjustments(**settings), instrument)[1])
 
 
-def test_intervals_called_95_percent_cover_that_often():
-    """At the shortest log and about the weakest instrument for which the page claims it."""
-    runs = [sim.adjustments(seed=seed, noise=0.08) for seed in range(200)]
-    closed = [(run["velocity", "wind"], run) for run in runs]
-    instruments = [(run.instrument, run) for run in runs if run.instrument.first_stage_f >= TRUSTED_F]
-    for found in closed, instruments:
-        assert np.mean([abs(each.slope - run.true_effect) <= 2 * each.robust_error for each, run in found]) >= 0.92
+def test_a_small_loss_to_the_walls_is_not_blamed_on_chance():
+    """A long log tells apart effects that a short one cannot."""
+    results = sim.adjustments(noise=0.9, episodes=20_000, adjust=["velocity", "wind"])
+    assert 0.01 < results.true_effect - results.marginal_effect < 0.05
+    assert "walls change the question" in estimate(results)[1]
 
 
 def test_the_arrows_and_their_marks_follow_the_settings():
@@ -164,4 +167,4 @@ def test_the_arrows_and_their_marks_follow_the_settings():
 def test_hidden_answers_leave_only_the_bare_diagram():
     for frame in frames("adjust", hide=["answers"]).values():
         assert not frame.text and not frame.plots
-        assert not re.search("dag-open|causal\"|Open paths", frame.html["arrows"])
+        assert not re.search('dag-open|causal"|Open paths', frame.html["arrows"])

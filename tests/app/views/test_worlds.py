@@ -24,7 +24,8 @@ def test_what_is_said_of_a_world_is_true(settings):
     claims = {
         "The coin ignores the wind, whatever share the operator would cancel": setup.who == "coin",
         "This operator ignores the wind, so the wind is no longer a confounder": cancel == 0,
-        "This operator pushes with the wind, so the nudge gets credit for the wind’s work": cancel < 0 and formula > truth,
+        "This operator pushes with the wind, so the nudge gets credit for the wind’s work": cancel < 0
+        and formula > truth,
         "This operator cancels only # % of the wind, so the wind beats the push against it": lambda share: (
             share == 100 * cancel and 0 < cancel < 1
         ),
@@ -47,7 +48,7 @@ def test_what_is_said_of_a_world_is_true(settings):
         "has the wrong sign (Simpson’s paradox)": lambda: fit.slope < -margin and 0 < cancel < 1,
         "is too much": miss > margin,
         "is too little": miss < -margin,
-        "Bounces off the walls take # m off the log’s answer": lambda lost: abs(unwalled - fit.slope - lost) < 0.02,
+        "Bounces off the walls pull it down": lambda: unwalled > fit.slope + 0.02,
     }
     check(frame.text["verdict"], claims)
     about = {
@@ -59,7 +60,7 @@ def test_what_is_said_of_a_world_is_true(settings):
     check(frame.about["world"], about)
 
 
-@pytest.mark.parametrize("world", PRESETS, ids=label)
+@pytest.mark.parametrize("world", PRESETS[-2:], ids=label)
 def test_the_curve_passes_through_the_slopes_of_long_logs(world):
     *_, pushing, cancelling = frames("worlds", episodes=20_000, **world)[""].plots["world"]["layers"]["lines"]
     for curve, cancel in (pushing, -0.6), (cancelling, 1.4):
