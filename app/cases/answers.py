@@ -1,117 +1,129 @@
-"""Reading a class's answers from a CSV file, as a spreadsheet saves it."""
+"""A class's answers, from a table of their links, of one column a case, or of one row an answer."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-from ...sim.choice import CHOICES, EXPERIMENTS, Answers
+from ...sim.choice import CHOICES, EXPERIMENTS, Answers, Cases
+from ..classroom.attempts import in_order_of_time
+from ..classroom.columns import Columns
+from ..classroom.sheets import Row, Table, heading, tidy
+from ..classroom.students import read_student_table, students_in
 from ..errors import UserError
-from .limits import MOST_ANSWERS_FILE_MB, MOST_STUDENTS
-from .reading import quoted, read_text
+from .reading import quoted
 
-COLUMNS = ("student", "case", "choice")
-
-_SEPARATORS = ",;\t"
-_LINES_BEFORE_HEADER = 20
-_SPELLINGS = {name.lower(): choice for choice, name in enumerate(CHOICES)}
-_SPELLINGS |= {f"do({experiment})".lower(): choice for choice, experiment in enumerate(EXPERIMENTS)}
+_STOP = CHOICES.index("stop")
+_SPELLINGS = {name.lower(): choice for choice, name in enumerate(CHOICES)} | {"runnothing": _STOP}
+for _index, _each in enumerate(EXPERIMENTS):
+    _SPELLINGS |= {f"do({_each})".lower(): _index, f"set{_each.target}to{_each.value}".lower(): _index}
+_BUTTON_LABEL = re.compile(r"^(?:[abc]|stop)[:.)·,–—-]?")
 # A number cell may be saved as 3.0 or 3,00. Three zeros could mean thousands, so they are refused.
 _CASE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]00?)?")
+_CASE_HEADING = re.compile(r"\bcase ?([0-9]{1,9})\b")
+_NOT_AN_ANSWER = re.compile(r"\b(score|feedback|points)\b")  # what a form's quiz adds beside each question
+_SKIPPED = ("", "-")
 
 
-def read_answers(path: Path, case_count: int) -> dict[str, Answers]:
-    """Each student's answers, in order of first mention. Names that differ only in spaces or letter case are one."""
-    names: dict[str, str] = {}
-    given: dict[str, dict[int, tuple[int, int]]] = {}  # student → case → choice and line
-    for line, (student, case_text, choice_text) in _rows(path):
-        try:
-            case, choice = _case_index(case_text, case_count), _choice(choice_text)
-            if not student:
-                raise UserError("the student is missing")
-            answers = given.setdefault(names.setdefault(student.casefold(), student), {})
-            earlier_choice, earlier_line = answers.setdefault(case, (choice, line))
-            if choice != earlier_choice:
-                raise UserError(
-                    f"{quoted(student)} answers case {case + 1} twice, with {CHOICES[choice]} here "
-                    f"and {CHOICES[earlier_choice]} on line {earlier_line}; keep one"
-                )
-            if len(given) > MOST_STUDENTS:
-                raise UserError(f"this is past the limit of {MOST_STUDENTS:,} students; split the file")
-        except UserError as error:
-            raise UserError(f"{path}, line {line}: {error}") from None
-    if not given:
+class ClassAnswers(NamedTuple):
+    by_student: dict[str, Answers]  # in order of first mention
+    notes: dict[str, list[str]]
+
+
+def read_answers(path: Path, cases: Cases, picked: Columns = Columns()) -> ClassAnswers:  # noqa: B008
+    table = read_student_table(path, picked, lambda name: name in ("case", "choice", "link"))
+    wide = table.where(lambda name: _CASE_HEADING.search(name) and not _NOT_AN_ANSWER.search(name))
+    if not picked.link and table.where(("case", "choice").__contains__):
+        read = _one_row_an_answer(table, len(cases), picked)
+    elif not picked.link and wide and not any("choices=" in cell for row in table.rows for cell in row.cells):
+        read = _one_column_a_case(table, wide, len(cases), picked)
+    else:
+        read = _links(table, cases, picked)
+    if not read.by_student:
         raise UserError(f"{path} has a header but no answers")
-    return {name: Answers(list(made), [choice for choice, _ in made.values()]) for name, made in given.items()}
+    return read
 
 
 def choice_named(text: str) -> int | None:
-    """The index in CHOICES of `Y=0`, `do(y = 0)`, `STOP` and the like."""
-    return _SPELLINGS.get("".join(text.split()).lower())
+    """The index in CHOICES of `Y=0`, `do(y = 0)`, `STOP`, a button's `B Set Y to 0` and the like."""
+    spelling = "".join(text.split()).lower().removesuffix(".")
+    return _SPELLINGS.get(spelling, _SPELLINGS.get(_BUTTON_LABEL.sub("", spelling)))
 
 
-def _choice(text: str) -> int:
-    choice = choice_named(text)
-    if choice is not None:
+def _choice(table: Table, row: Row, place: int) -> int | None:
+    """None for a case that was skipped."""
+    text = tidy(row.cells[place])
+    if (choice := choice_named(text)) is not None or text in _SKIPPED:
         return choice
-    if not text:
-        raise UserError(f"the choice is missing; write one of {', '.join(CHOICES)}, or delete the row")
     hint = " (a letter does not say which experiment it stood for)" if text.upper() in ("A", "B", "C") else ""
-    raise UserError(f"unknown choice {quoted(text)}{hint}; write one of {', '.join(CHOICES)}")
+    raise table.fault(row, f"unknown choice {quoted(text)}{hint}; write one of {', '.join(CHOICES)}")
 
 
-def _case_index(text: str, case_count: int) -> int:
+def _case_index(table: Table, row: Row, text: str, case_count: int) -> int:
     number = _CASE_NUMBER.fullmatch(text)
     if not number or not 1 <= int(number[1]) <= case_count:
-        raise UserError(f"case {quoted(text)} is not a whole number from 1 to {case_count}, the case file's last")
+        cause = f"case {quoted(text)} is not a whole number from 1 to {case_count}, the case file's last"
+        raise table.fault(row, cause)
     return int(number[1]) - 1
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row that holds something: its line in the file, and its cells under COLUMNS."""
-    lines = io.StringIO(read_text(path, MOST_ANSWERS_FILE_MB, save_as="CSV UTF-8"))
-    header_line, separator, header = _find_header(path, lines)
-    places = [header.index(column) for column in COLUMNS]
-    # Strict, or an unclosed quote would swallow the rows after it without a word.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = header_line + 1
-    try:
-        for row in reader:
-            if any(cell.strip() for cell in row[len(header) :]):
-                raise UserError(f"{path}, line {line}: {len(row)} cells, but the header has {len(header)}")
-            cells = [_tidy(row[place]) if place < len(row) else "" for place in places]
-            if any(cells):
-                yield line, cells
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{path}, line {line}: cannot read this row ({error}); check its quotation marks") from error
+def _rows_by_student(table: Table, picked: Columns) -> dict[str, list[Row]]:
+    rows = defaultdict(list)
+    for student, row in students_in(table, picked.student):
+        if not student.name:
+            raise table.fault(row, "the student is missing")
+        rows[student.name].append(row)
+    return rows
 
 
-def _find_header(path: Path, lines: Iterator[str]) -> tuple[int, str, list[str]]:
-    """Read up to the line that names COLUMNS, past any title. That line also settles the separator."""
-    missing = list(COLUMNS)
-    for number, line in enumerate(islice(lines, _LINES_BEFORE_HEADER + 1), 1):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), [])
-            header = [_tidy(cell).lower() for cell in cells]
-            missing = min(missing, [column for column in COLUMNS if column not in header], key=len)
-            if missing:
+def _one_row_an_answer(table: Table, case_count: int, picked: Columns) -> ClassAnswers:
+    case_place, choice_place, read = table.column("case"), table.column("choice"), ClassAnswers({}, {})
+    for student, rows in _rows_by_student(table, picked).items():
+        made: dict[int, tuple[int, int]] = {}  # case → choice and line
+        for row in rows:
+            if (choice := _choice(table, row, choice_place)) is None:
                 continue
-            for column in COLUMNS:
-                if header.count(column) > 1:
-                    raise UserError(f"{path}, line {number}: two columns are named {quoted(column)}; keep one")
-            return number, separator, header
-    raise UserError(
-        f"{path} has no column {' or '.join(map(quoted, missing))}; "
-        f"it needs the header {','.join(COLUMNS)}, saved as CSV UTF-8"
-    )
+            case = _case_index(table, row, tidy(row.cells[case_place]), case_count)
+            earlier_choice, earlier_line = made.setdefault(case, (choice, row.line))
+            if choice != earlier_choice:
+                raise table.fault(
+                    row,
+                    f"{quoted(student)} answers case {case + 1} twice, with {CHOICES[choice]} here "
+                    f"and {CHOICES[earlier_choice]} on line {earlier_line}; keep one",
+                )
+        read.by_student[student] = Answers(list(made), [choice for choice, _ in made.values()])
+    return read
 
 
-@lru_cache(maxsize=4096)  # a class's file repeats the same few cells
-def _tidy(cell: str) -> str:
-    """Without stray or invisible spaces, and with one spelling for each accented or full-width letter."""
-    return " ".join(unicodedata.normalize("NFKC", cell).replace("\u200b", "").replace("\ufeff", "").split())
+def _one_column_a_case(table: Table, places: list[int], case_count: int, picked: Columns) -> ClassAnswers:
+    columns: dict[int, int] = {}
+    for place in places:
+        number = _CASE_HEADING.findall(heading(table.header.cells[place]))[0]
+        if int(number) == 0:  # the page's two-bit example, which never counts
+            continue
+        if (other := columns.setdefault(_case_index(table, table.header, number, case_count), place)) != place:
+            raise table.fault(table.header, f"{table.names([other, place])} are both for case {number}; keep one")
+    read = ClassAnswers({}, {})
+    for student, rows in _rows_by_student(table, picked).items():
+        row = in_order_of_time(table, rows)[-1]
+        if len(rows) > 1:
+            read.notes[student] = [f"answered {len(rows)} times; the later, on line {row.line}, counts"]
+        made = {case: choice for case, place in columns.items() if (choice := _choice(table, row, place)) is not None}
+        read.by_student[student] = Answers(list(made), list(made.values()))
+    return read
+
+
+def _links(table: Table, cases: Cases, picked: Columns) -> ClassAnswers:
+    from ..classroom.choices import Deck, has_choices  # Only links need the page's settings, which are slow to import.
+    from ..classroom.hand_ins import read_hand_ins
+
+    deck, read = Deck(cases), ClassAnswers({}, {})
+    for hand_in in read_hand_ins(table, has_choices, picked):
+        name, notes = hand_in.student.name, hand_in.notes
+        try:
+            read.by_student[name] = deck.answers(hand_in.values, notes) if hand_in.values else Answers([], [])
+        except UserError as error:
+            read.by_student[name] = Answers([], [])
+            notes.append(f"{error}, so they are not scored")
+        read.notes.update({name: notes} if notes else {})
+    return read

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ..classroom.columns import add_column_flags, columns_picked
 from ..cli.arguments import whole_number
 from ..errors import UserError
 from ..files import check_writable, write_whole
@@ -39,8 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     score = commands.add_parser("score", help=about, description=about)
     score.add_argument("file", type=Path, metavar="FILE.json", help="the case file")
     score.add_argument(
-        "--answers", type=Path, metavar="ANSWERS.csv", help="a class's answers, with the columns student, case, choice"
+        "--answers",
+        type=Path,
+        metavar="ANSWERS.csv",
+        help="a class's answers as CSV or .xlsx: their links, a column for each case, or student, case, choice",
     )
+    add_column_flags(score)
     score.add_argument(
         "--logs",
         type=Path,
@@ -94,12 +99,13 @@ def _make(arguments: argparse.Namespace) -> None:
 def _score(arguments: argparse.Namespace) -> None:
     from .report import make_report
 
-    if flag := {".eval": "--logs", ".csv": "--answers"}.get(arguments.file.suffix.lower()):
+    if flag := {".eval": "--logs", ".csv": "--answers", ".xlsx": "--answers"}.get(arguments.file.suffix.lower()):
         raise UserError(f"name the case file first: nudgelab cases score FILE.json {flag} {arguments.file}")
     if arguments.file.suffix.lower() == ".jsonl":
         raise UserError(f"a ledger holds its own cases: nudgelab cases replay {arguments.file}")
     _check_csv(arguments, [arguments.file, arguments.answers, *arguments.logs])
-    _show(arguments, make_report(arguments.file, arguments.answers, arguments.logs, arguments.seed))
+    report = make_report(arguments.file, arguments.answers, arguments.logs, arguments.seed, columns_picked(arguments))
+    _show(arguments, report)
 
 
 def _replay(arguments: argparse.Namespace) -> None:

@@ -9,16 +9,19 @@ from typing import Any
 import numpy as np
 
 from ...sim.choice import CHOICES, Answers, Cases, Score, baselines, paired_difference, score
+from ..classroom.columns import Columns
 from ..errors import UserError
 from ..llm.ledgers import read_ledgers
 from ..llm.summary import Run, summarise
-from .answers import read_answers
+from .answers import ClassAnswers, read_answers
 from .casefile import read_case_file
 
 Report = dict[str, Any]
 
 
-def make_report(case_path: Path, answers_path: Path | None, log_paths: list[Path], seed: int) -> Report:
+def make_report(
+    case_path: Path, answers_path: Path | None, log_paths: list[Path], seed: int, columns: Columns
+) -> Report:
     """Score the baselines, then the class and the language models' runs if there are any."""
     if log_paths and find_spec("inspect_ai") is None:
         raise UserError(
@@ -30,7 +33,7 @@ def make_report(case_path: Path, answers_path: Path | None, log_paths: list[Path
     cases = case_file.cases
     report = _baselines_report(cases, seed)
     if answers_path:
-        report |= _class_report(cases, read_answers(answers_path, len(cases)), seed)
+        report |= _class_report(cases, read_answers(answers_path, cases, columns), seed)
     if log_paths:
         from ..llm.logs import read_run
 
@@ -55,12 +58,14 @@ def _baselines_report(cases: Cases, seed: int) -> Report:
     }
 
 
-def _class_report(cases: Cases, students: dict[str, Answers], seed: int) -> Report:
-    everyone = Answers(*(np.concatenate(column) for column in zip(*students.values(), strict=True)))
+def _class_report(cases: Cases, read: ClassAnswers, seed: int) -> Report:
+    students = read.by_student
+    everyone = Answers(*(np.concatenate(column).astype(int) for column in zip(*students.values(), strict=True)))
     unscored = int(np.count_nonzero(~cases.scored[np.asarray(everyone.cases)]))
     return {
         "class": _entry("whole class", score(cases, everyone, seed)) | {"unscored_answers": unscored},
         "students": [_entry(name, score(cases, answers, seed)) for name, answers in students.items()],
+        "notes": read.notes,
     }
 
 

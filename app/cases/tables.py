@@ -1,14 +1,12 @@
 """A score report as text for a terminal, and as CSV for a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Iterator
 
 from ...sim.choice import CHOICES
+from ..classroom.spreadsheet import as_spreadsheet
+from ..classroom.terminal import aligned, note_lines
 from .reading import printable
 from .report import Report
-
-_WIDEST_NAME = 40
 
 
 def as_text(report: Report) -> str:
@@ -24,6 +22,8 @@ def as_text(report: Report) -> str:
     paragraphs = [heading]
     if unscored := report.get("class", {}).get("unscored_answers"):
         paragraphs.append(f"Answers to near-tie or development cases, left out of the scores: {unscored:,}.")
+    if notes := report.get("notes"):
+        paragraphs.append("\n".join(note_lines(notes)))
     if any(run["answers"] < report["scored_cases"] for run in report.get("runs", [])):
         paragraphs.append(
             "The runs cover different cases. Each is scored on its own, and the baselines on all of them."
@@ -37,17 +37,13 @@ def as_text(report: Report) -> str:
 
 
 def as_csv(report: Report) -> str:
-    """One row for each chooser, unrounded. The byte-order mark makes Excel read accented names rightly."""
+    """One row for each chooser, unrounded."""
     columns = ("score", "low", "high", "risk", "best_choices", "answers")
-    sheet = io.StringIO()
-    # Every name is quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside one.
-    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["name", "kind", *columns, *CHOICES])
-    for kind, entry in _choosers(report):
-        name = printable(entry["name"])
-        as_text_cell = f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
-        writer.writerow([as_text_cell, kind, *(entry[key] for key in columns), *entry["by_meaning"].values()])
-    return "\ufeff" + sheet.getvalue()
+    rows = [
+        [entry["name"], kind, *(entry[key] for key in columns), *entry["by_meaning"].values()]
+        for kind, entry in _choosers(report)
+    ]
+    return as_spreadsheet([["name", "kind", *columns, *CHOICES], *rows])
 
 
 def _choosers(report: Report) -> Iterator[tuple[str, Report]]:
@@ -76,9 +72,7 @@ def _score_table(report: Report) -> Iterator[str]:
         ]
         for kind, entry in _choosers(report)
     ]
-    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for name, *cells in rows:
-        yield "  ".join([name.ljust(min(name_width, _WIDEST_NAME)), *map(str.rjust, cells, widths)])
+    return aligned(rows)
 
 
 def _run_lines(run: Report) -> Iterator[str]:

@@ -92,7 +92,7 @@ def test_an_output_with_a_misleading_ending_is_refused(words, better):
 def test_a_bad_count_is_refused(count, capsys):
     with pytest.raises(SystemExit):
         run_cases("make", "cases.json", "--count", count)
-    assert "not a whole number from 1 to 200000" in capsys.readouterr().err
+    assert "a whole number from 1 to 200000" in capsys.readouterr().err
 
 
 def test_the_baselines_of_the_published_cases():

@@ -1,0 +1,80 @@
+"""The marks as text for a terminal, and as CSV for a gradebook."""
+
+from collections import Counter
+
+from ..cases.reading import printable
+from ..render.readouts import counted
+from .marks import QUIZZES
+from .spreadsheet import as_spreadsheet
+from .terminal import aligned, note_lines
+from .work import Marks
+
+_FIGURES = {
+    "homework": ("right", "out_of"),
+    "cases": ("right", "out_of", "score"),
+    "tour": ("right", "out_of"),
+    "game": ("rank", "players", "worst", "rounds"),
+}
+_STATUSES = {
+    "marked": "Marked",
+    "another world": "Another world",
+    "unusable": "No usable link",
+    "missing": "Missing",
+}
+
+
+def _kinds(report: Marks) -> list[str]:
+    """The kinds of work that anyone handed in."""
+    return [kind for kind in _FIGURES if any(entry[kind] for entry in report["students"])]
+
+
+def _cell(kind: str, marks: Marks | None) -> str:
+    if marks is None:
+        return "-"
+    if kind in QUIZZES:
+        return f"{marks['right']} of {marks['out_of']}"
+    return f"rank {marks['rank']} of {marks['players']}, {marks['worst']:.2f} m, {counted(marks['rounds'], 'round')}"
+
+
+def as_text(report: Marks) -> str:
+    """Plain ASCII but for what students wrote, so that any console can print it."""
+    students, kinds = report["students"], _kinds(report)
+    counts = Counter(entry["status"] for entry in students)
+    rules = {
+        "homework": f"Homework: a slope is right within {report['tolerance']:g} of the fit to the student's own log.",
+        "cases": "Cases: a choice is right if none leaves less risk. Near-tie and development cases do not count.",
+        "tour": "Tour: predictions that came true. A skipped step counts as blank.",
+        "game": "Game: the rank among the strategies, by the worst error left.",
+    }
+    rows = [[printable(each["student"]), *(_cell(kind, each[kind]) for kind in kinds)] for each in students]
+    questions = [
+        [each["question"], *(str(each[count]) for count in ("right", "wrong", "blank")), printable(slip or "-")]
+        for each in sorted(report["questions"], key=lambda each: -each["wrong"])
+        for slip in [each["commonest_wrong"]]
+    ]
+    paragraphs = [
+        [" ".join(f"{words}: {counts[status]:,}." for status, words in _STATUSES.items() if counts[status])]
+        + [rules[kind] for kind in kinds],
+        aligned([["student", *kinds], *rows]) if kinds else [],
+        aligned([["most often wrong first", "right", "wrong", "blank", "commonest slip"], *questions])
+        if questions
+        else [],
+        note_lines({each["student"]: each["notes"] for each in students}),
+    ]
+    return "\n\n".join(filter(None, map("\n".join, paragraphs)))
+
+
+def as_csv(report: Marks) -> str:
+    """One row for each student. Work that was not handed in is empty, and not 0."""
+    figures = [(kind, figure) for kind in _kinds(report) for figure in _FIGURES[kind]]
+    rows = [
+        [
+            each["assigned_as"] or each["student"],
+            each["status"],
+            *(each[kind] and each[kind][figure] for kind, figure in figures),
+            "; ".join(each["notes"]),
+        ]
+        for each in report["students"]
+    ]
+    names = [kind if figure == "right" else f"{kind}_{figure}" for kind, figure in figures]
+    return as_spreadsheet([["student", "status", *names, "notes"], *rows])

@@ -1,0 +1,149 @@
+"""A teacher's table, from CSV or .xlsx, as a form or a course site exports it."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..cases.limits import MOST_ANSWERS_FILE_MB
+from ..cases.reading import check_readable, quoted, read_text
+from ..errors import UserError
+
+_SEPARATORS = "\t,;"  # The first wins a tie, so that a single column of "Last, First" stays whole.
+_ROWS_BEFORE_HEADER = 20
+_MOST_UNPACKED_MB = 100
+_MOST_CELLS = 2_000_000
+_OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".pdf")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` are those below the header that hold something, each as wide as the header."""
+
+    path: Path
+    header: Row
+    rows: list[Row]
+
+    def where(self, is_wanted: Callable[[str], object]) -> list[int]:
+        """The columns whose heading, as `heading` spells it, passes this test."""
+        return [place for place, name in enumerate(self.header.cells) if is_wanted(heading(name))]
+
+    def names(self, places: Iterable[int]) -> str:
+        names = [quoted(self.header.cells[place]) for place in places if self.header.cells[place]]
+        return ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+
+    def column(self, name: str, flag: str = "") -> int:
+        """The one column with this heading. A flag may also give a part of the heading, or a number from 1."""
+        wanted, everything = heading(name), range(len(self.header.cells))
+        places = self.where(wanted.__eq__)
+        if flag and not places:
+            places = [place for place in everything if str(place + 1) == name] or self.where(lambda it: wanted in it)
+        if len(places) > 1:
+            fix = f"give {flag} its number, such as {places[0] + 1}" if flag else "keep one"
+            raise self.fault(self.header, f"two columns are named {quoted(name)}; {fix}")
+        if not places:
+            raise UserError(f"{self.path} has no column {quoted(name)}; it has {self.names(everything) or 'none'}")
+        return places[0]
+
+    def fault(self, row: Row, cause: object) -> UserError:
+        return UserError(f"{self.path}, line {row.line}: {cause}")
+
+
+def read_table(path: Path, recognise: Callable[[str], int]) -> Table:
+    """The header is the early row that scores most, when `recognise` scores each heading."""
+
+    def likeness(row: Row) -> tuple[int, int]:
+        names = [heading(cell) for cell in row.cells if cell.strip()]
+        return sum(map(recognise, set(names))), len(names)
+
+    def header_among(rows: Iterator[Row]) -> Row:
+        early: list[Row] = []
+        with suppress(UserError):  # With the wrong separator, quotation marks seem to be out of place.
+            early.extend(islice(rows, _ROWS_BEFORE_HEADER + 1))
+        return max(early, key=likeness, default=Row(0, []))
+
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise UserError(f"{path} is a {path.suffix.lower()} file; save its table as CSV UTF-8 or as .xlsx")
+    if path.suffix.lower() == ".xlsx":
+        readings = [sheet.__iter__ for sheet in _sheets(path)]
+    else:
+        text = read_text(path, MOST_ANSWERS_FILE_MB, save_as="CSV UTF-8")
+        readings = [lambda separator=each: _records(path, text, separator) for each in _SEPARATORS]
+    header, read = max(((header_among(read()), read) for read in readings), key=lambda pair: likeness(pair[0]))
+    table = Table(path, Row(header.line, list(map(tidy, header.cells))), [])
+    table.rows.extend(_fitted(table, row) for row in read() if row.line > header.line and tidy("".join(row.cells)))
+    return table
+
+
+def _fitted(table: Table, row: Row) -> Row:
+    width, cells = len(table.header.cells), row.cells
+    if any(map(tidy, cells[width:])):
+        if not re.search(r"\?\S*=\S*$", cells[width - 1]):
+            raise table.fault(row, f"{len(cells)} cells, but the header has {width}")
+        cells = [*cells[: width - 1], ",".join(cells[width - 1 :])]  # A link, pasted last with its commas unquoted.
+    return Row(row.line, [*cells, *[""] * width][:width])
+
+
+def _records(path: Path, text: str, separator: str) -> Iterator[Row]:
+    # Strict, or an unclosed quote would swallow the rows after it without a word.
+    reader, line = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True), 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise UserError(f"{path}, line {line}: cannot read this row ({error}); check its quotation marks") from error
+
+
+def _sheets(path: Path) -> list[list[Row]]:
+    from openpyxl import load_workbook  # slow to import
+
+    check_readable(path, MOST_ANSWERS_FILE_MB)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED_MB * 1e6:
+                raise UserError(f"{path} unpacks to more than the limit of {_MOST_UNPACKED_MB} MB; split it")
+        with warnings.catch_warnings(action="ignore"), closing(load_workbook(path, data_only=True)) as book:
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return [_sheet_rows(sheet) for sheet in sheets] or [[]]
+    except UserError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
+        raise UserError(f"{path} is not a readable .xlsx workbook; save it again as .xlsx or as CSV UTF-8") from error
+
+
+def _sheet_rows(sheet: Any) -> list[Row]:
+    if sheet.max_row * sheet.max_column > _MOST_CELLS:
+        raise UserError(f"the sheet {quoted(sheet.title)} spans more than {_MOST_CELLS:,} cells; save it as CSV UTF-8")
+    return [Row(line, list(map(_cell_text, cells))) for line, cells in enumerate(sheet.iter_rows(), 1)]
+
+
+def _cell_text(cell: Any) -> str:
+    text = "" if cell.value is None else str(cell.value)
+    target = (cell.hyperlink and cell.hyperlink.target) or ""
+    return f"{text} {target}" if "?" in target and "?" not in text else text  # A pasted link may show as its title.
+
+
+@lru_cache(maxsize=4096)  # a class's file repeats the same few cells
+def tidy(cell: str) -> str:
+    """Without stray or invisible spaces, and with one spelling for each accented or full-width letter."""
+    return " ".join(unicodedata.normalize("NFKC", cell).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def heading(cell: str) -> str:
+    """A column's name in lower case, with one space for each run of punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", tidy(cell).casefold()))

@@ -1,0 +1,101 @@
+"""The mark for each kind of question that a link can hold, worked out again from its settings."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ... import sim
+from ...sim.choice import CHOICES, Answers, Cases
+from ...sim.choice.scoring import TIE
+from ...sim.regression import CONTROLS, POSITIVITY_FLOOR
+from ..cases.reading import quoted
+from ..settings.parameters import Values, pick
+from ..settings.rules import BLANK
+from ..views.homework import WORLD
+from ..views.homework.slopes import SLOPE_SETTINGS, read_slope
+from ..views.tour import STEPS, answer_key
+
+_SKIPPED = "s"
+Marks = dict[str, Any]
+TOLERANCE = 0.01
+"""In m per m/s. It passes a slope that is rounded, or even cut off, after two decimals."""
+
+
+def _answer(question: str, given: object, key: object, is_right: bool) -> Marks:
+    """`right` is None where nothing was given."""
+    return {"question": question, "given": given or None, "key": key, "right": is_right if given else None}
+
+
+def _marks(answers: list[Marks]) -> Marks:
+    return {"right": sum(bool(each["right"]) for each in answers), "out_of": len(answers), "answers": answers}
+
+
+def has_slopes(values: Values) -> bool:
+    return any(values[setting] for setting in SLOPE_SETTINGS.values())
+
+
+def homework_key(world: Values) -> dict[str, float | None]:
+    """Each slope, fitted to the log's own columns as the page asks. None where the nudge never varied."""
+    return _homework_key(tuple(pick(world, WORLD).items()))
+
+
+@cache
+def _homework_key(world: tuple[tuple[str, Any], ...]) -> dict[str, float | None]:
+    # `sim.analyse` gives the same slopes, but spends five times as long on exams that a mark does not need.
+    log = sim.make_log(**dict(world))
+
+    def slope(controls: tuple[str, ...], instrument: str) -> float | None:
+        inputs = np.array([np.ones_like(log.nudge), *(getattr(log, name) for name in controls)])
+        left = getattr(log, instrument)
+        left = left - np.linalg.solve(inputs @ inputs.T, inputs @ left) @ inputs
+        return float(left @ log.distance / (left @ log.nudge)) if left @ left >= POSITIVITY_FLOOR * len(left) else None
+
+    least_squares = {model: slope(CONTROLS[model], "nudge") for model in ("state", "belief")}
+    return least_squares | {"instrument": slope(CONTROLS["state"], "dice")}
+
+
+def mark_homework(values: Values, world: Values, tolerance: float, notes: list[str]) -> Marks:
+    """A question that has no answer in this world is not asked."""
+    answers = []
+    for name, key in homework_key(world).items():
+        typed = values[SLOPE_SETTINGS[name]]
+        slope = read_slope(typed)
+        if key is None:
+            notes.append(f"this world has no {name} slope, so that question is left out")
+            continue
+        if typed and slope is None:
+            notes.append(f"the {name} slope is not a number: {quoted(typed)}")
+        answers.append(_answer(f"{name} slope", typed, key, slope is not None and abs(slope - key) <= tolerance))
+    return _marks(answers) | {"world": pick(world, WORLD)}
+
+
+def mark_cases(cases: Cases, made: Answers) -> Marks:
+    """Right is a choice of least risk. Only informative test cases count, and `score` is that of `cases score`."""
+    chosen = dict(zip(np.asarray(made.cases).tolist(), np.asarray(made.choices).tolist(), strict=True))
+    answers, gaps = [], []
+    for case, risks in _scored_risks(cases).items():
+        experiments, choice = risks[:-1], chosen.get(case)
+        best, is_right = CHOICES[risks.index(min(experiments))], False
+        if choice is not None:
+            is_right = risks[choice] <= min(experiments) + TIE
+            gaps.append(risks[choice] - sum(experiments) / len(experiments))
+        answers.append(_answer(f"case {case + 1}", choice is not None and CHOICES[choice], best, is_right))
+    return _marks(answers) | {"score": sum(gaps) / len(gaps) if gaps else None}
+
+
+@cache
+def _scored_risks(cases: Cases) -> dict[int, list[float]]:
+    return {case: cases.choice_risks[case].tolist() for case in np.flatnonzero(cases.scored).tolist()}
+
+
+def predictions_in(values: Values) -> dict[int, str]:
+    """The letter given at each step, from 1. A skipped step has none."""
+    return {step: letter for step, letter in enumerate(values["guesses"], 1) if letter not in (BLANK, _SKIPPED)}
+
+
+def mark_tour(values: Values) -> Marks:
+    """Only the steps that were answered are run again, so the others have no key."""
+    made = predictions_in(values)
+    key, steps = answer_key(values, made), range(1, len(STEPS) + 1)
+    return _marks([_answer(f"step {n}", made.get(n), key.get(n), made.get(n) == key.get(n)) for n in steps])

@@ -1,0 +1,70 @@
+"""`nudgelab assign`: a homework link, with a world of its own, for each student."""
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ...sim import make_log
+from ..cases.limits import MOST_SEED
+from ..cases.reading import printable
+from ..classroom.assignment import link_to, log_name, read_roster, world_for
+from ..classroom.columns import add_column_flags
+from ..classroom.spreadsheet import as_spreadsheet
+from ..errors import UserError
+from ..files import check_writable, write_whole
+from ..render.readouts import counted
+from ..views.homework.frames import LOG_COLUMNS
+from .arguments import file_ending, whole_number
+from .log import log_csv
+
+
+def _address(text: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(text := text.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and text.isprintable():
+            return text.replace(" ", "%20")
+    raise argparse.ArgumentTypeError(f"allows the page's address, from http:// or https://, not {text[:60]!r}")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("roster", type=Path, metavar="ROSTER", help="the students, as CSV or .xlsx")
+    parser.add_argument("file", type=file_ending(".csv"), metavar="OUT.csv", help="the students and their links")
+    parser.add_argument("--url", type=_address, required=True, help="where students reach the served page or the site")
+    parser.add_argument(
+        "--seed",
+        type=whole_number(0, MOST_SEED),
+        default=0,
+        metavar="N",
+        help="another seed gives every student another world (default 0)",
+    )
+    parser.add_argument("--logs", type=Path, metavar="FOLDER", help="also write each student's log into this folder")
+    add_column_flags(parser, links=False)
+    parser.add_argument("--force", action="store_true", help="replace files that exist")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    file, folder, force = arguments.file, arguments.logs, arguments.force
+    roster = read_roster(arguments.roster, arguments.student_column)
+    worlds = {name: world_for(name, arguments.seed) for name in roster}
+    if file.exists() and file.samefile(arguments.roster):
+        raise UserError(f"{file} is the roster; give the links another name")
+    check_writable(file, force=force)
+    rows = [["student", "link"], *([name, link_to(arguments.url, world)] for name, world in worlds.items())]
+    if folder:
+        if folder.resolve() == file.resolve() or (folder.exists() and not folder.is_dir()):
+            raise UserError(f"{folder} is a file; give --logs a folder")
+        folder.mkdir(exist_ok=True)
+        logs = [log_name(name) for name in worlds]
+        for log in logs:
+            check_writable(folder / log, force=force)
+        for log, world in zip(logs, worlds.values(), strict=True):
+            write_whole(folder / log, log_csv(make_log(**world), LOG_COLUMNS))
+        rows = [[*row, log] for row, log in zip(rows, ["log", *logs], strict=True)]
+    write_whole(file, as_spreadsheet(rows))
+    print(f"Wrote {counted(len(worlds), 'link')} to {file}" + (f", and each log to {folder}" if folder else ""))
+    for name in (name for name, times in roster.items() if times > 1):
+        print(f"{printable(name)} is in the roster {roster[name]} times, and has one link.")
+    if urlsplit(arguments.url).hostname in ("localhost", "127.0.0.1", "::1"):
+        print("These links work only on this computer. For a class, give --url the address that students reach.")

@@ -1,0 +1,34 @@
+"""A student's world in words, and her log. Neither holds the wind or an answer."""
+
+from .... import sim
+from ....sim.arrays import Progress
+from ...render.frame import Block, Frame, PackedRows
+from ...render.readouts import percent
+from ...settings.parameters import Values
+from ..download.frames import COLUMNS, DECIMALS
+
+LOG_COLUMNS = (*COLUMNS, "dice")
+
+
+def _nudger(setup: sim.LogSetup) -> str:
+    if setup.who == "coin" or setup.cancel == 0:
+        return "The nudges took no notice of the wind."
+    if setup.cancel < 0:
+        return "An operator felt the wind and nudged the same way."
+    return f"An operator felt the wind and nudged against it, with {percent(setup.cancel)} of the push that cancels it."
+
+
+def world_block(values: Values, progress: Progress) -> Block:
+    setup = sim.LogSetup(**values)
+    story = (
+        f"In your world, number {setup.seed}, a ball was rolled {setup.episodes:,} times. "
+        f"Each time it met a different wind, and got one nudge on its way. {_nudger(setup)}"
+    )
+    dice = " Dice added a little chance to each nudge." if setup.noise else ""
+    return {"": Frame({"story": story + dice})}
+
+
+def log_block(values: Values, progress: Progress) -> Block:
+    log = sim.make_log(progress, **values)
+    columns = {name: PackedRows(getattr(log, name)[None], DECIMALS)[0] for name in LOG_COLUMNS}
+    return {"": Frame(data=columns | {"usual": LOG_COLUMNS})}

@@ -1,0 +1,116 @@
+"""`nudgelab mark`, against the library, the page and independent fits."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from linearmodels.iv import IV2SLS
+from nudgelab import sim
+from nudgelab.app.classroom.assignment import link_to, world_for
+from nudgelab.app.classroom.work import homework_key
+from nudgelab.app.page.schema import DEFAULTS
+from nudgelab.app.views.experiments.deck import fingerprint, read_deck
+from nudgelab.app.views.own.standing import standing
+from nudgelab.app.views.tour import STEPS, answer_key
+from nudgelab.sim.choice import score, standard_cases
+
+DATA = Path(__file__).parents[2] / "data"
+URL = "https://example.edu/lab/"
+
+
+def solved(student):
+    world = world_for(student, 0)
+    return link_to(URL, world) + "".join(f"&{name}_slope={slope:.3f}" for name, slope in homework_key(world).items())
+
+
+def test_a_student_who_follows_the_page_with_other_software_gets_full_marks(run, save, load, mark):
+    run("assign", save("roster.csv", ["student"], ["s01"], ["s02"]), "out.csv", "--url", URL, "--logs", "logs")
+    formulas = {"state": "nudge", "belief": "nudge + belief", "instrument": "[nudge ~ dice]"}
+    for row in load("out.csv"):
+        log = pd.read_csv(Path("logs", row["log"])).round(6)
+        fits = {name: IV2SLS.from_formula(f"distance ~ 1 + velocity + {more}", log) for name, more in formulas.items()}
+        slopes = {name: fit.fit().params["nudge"] for name, fit in fits.items()}
+        link = row["link"] + "".join(f"&{name}_slope={slope:.2f}" for name, slope in slopes.items())
+        marks = mark((row["student"], link))[row["student"]]["homework"]
+        assert (marks["right"], marks["out_of"]) == (3, 3)
+        assert [each["key"] for each in marks["answers"]] == pytest.approx(list(slopes.values()), abs=1e-4)
+
+
+@pytest.mark.parametrize("world", [{}, {"noise": 0}, {"who": "coin", "noise": 0}, {"episodes": 30, "cancel": -1}])
+def test_the_key_is_the_reports(world):
+    readouts = sim.analyse(**world).readouts()
+    key = homework_key(DEFAULTS | world)
+    assert key == pytest.approx({name: readouts[f"slope_{name}"] for name in key}, abs=1e-7)
+
+
+def test_tolerance_blanks_and_typos(mark):
+    rows = [("near", "/?state_slope=0,14"), ("far", "/?state_slope=0.144&belief_slope=dunno")]
+    near, far = mark(*rows).values()
+    assert [each["right"] for each in near["homework"]["answers"]] == [True, None, None]
+    assert [each["right"] for each in far["homework"]["answers"]] == [False, False, None]
+    assert far["notes"] == ['the belief slope is not a number: "dunno"']
+    assert mark(*rows, flags=["--tolerance", 0.02])["far"]["homework"]["right"] == 1
+
+
+def test_the_missing_and_those_in_another_world_are_named(run, save, load):
+    """The roster is Canvas's gradebook, and the hand-ins spell its names as Canvas's quizzes do."""
+    run("assign", DATA / "canvas-gradebook.csv", "out.csv", "--url", URL)
+    own, unanswered = solved("One, Student"), load("out.csv")[2]["link"]
+    rows = ("Student One", own), ("Student Two", own), ("Student Three", unanswered), ("Guest", solved("Guest"))
+    text = run("mark", save("in.csv", ("name", "link"), *rows), "--assigned", "out.csv", "--csv", "marks.csv")
+    assert [(row["student"], row["status"], row["homework"]) for row in load("marks.csv")] == [
+        ("One, Student", "marked", "3"),
+        ("Two, Student", "another world", "0"),
+        ("Three, Student", "unusable", ""),
+        ("Guest", "marked", "3"),
+        ("Four, Student", "missing", ""),
+    ]
+    for note in "Two: handed in the world of One, Student", "Four, Student: handed in nothing", "Guest: not among":
+        assert note in text
+    assert "Student One; Student Two: handed in the same world" in run("mark", "in.csv")
+
+
+def test_cases_are_scored_as_the_library_scores_them(mark):
+    cases = standard_cases()
+    choices = cases.world_information.argmax(axis=1)
+    marks = mark(("s01", "/?choices=s" + "".join("abc"[choice] for choice in choices)))["s01"]["cases"]
+    expected = score(cases, choices)
+    assert (marks["right"], marks["out_of"]) == (expected.best_choices, expected.cases)
+    assert marks["score"] == pytest.approx(expected.mean)
+
+
+def test_choices_are_marked_only_against_their_own_deck(run, mark):
+    run("cases", "make", "deck.json", "--count", 18)
+    deck = read_deck("deck.json")
+    row = "s01", f"/?deck={fingerprint(deck)}&choices=_" + "".join("abc"[best] for best in deck.risks.argmin(axis=1))
+    entry = mark(row)["s01"]
+    assert entry["cases"] is None and "give --cases" in entry["notes"][0]
+    assert mark(row, flags=["--cases", "deck.json"])["s01"]["cases"]["right"] == 12
+
+
+def test_predictions_in_new_and_released_links(mark):
+    key = answer_key(DEFAULTS | {"seed": 3}, [1, 2, 4])
+    wrong = "a" if key[2] != "a" else "b"
+    new, old = mark(("new", f"/?seed=3&guesses={key[1]}{wrong}s"), ("old", f"/?seed=3&step=4&guess={key[4]}")).values()
+    assert [each["right"] for each in new["tour"]["answers"][:4]] == [True, False, None, None]
+    assert (old["tour"]["right"], old["tour"]["out_of"]) == (1, len(STEPS))
+
+
+def test_games_in_a_batch_end_as_on_the_page(mark):
+    games = [([-3, 1, 2, 3], 0), ([0, 0, 0, 0, 1], 0), ([-3, -2, 2, 3], 4), ([-3, 1, 2, 3, -2, 2.5, 1.5, -1], 0)]
+    marked = mark(*((place, f"/?seed={seed}&own={','.join(map(str, own))}") for place, (own, seed) in enumerate(games)))
+    for entry, (own, seed) in zip(marked.values(), games, strict=True):
+        assert entry["game"] == standing(own, 0.8, 12, seed)._asdict()
+
+
+def test_the_classs_slips_and_names_that_stay_text(run, save, load):
+    names = ["=cmd()", "\x1b[31m", "学生"]
+    save("in.csv", ("student", "link"), *zip(names, ["/?choices=_ba", "/?choices=_b", "/?choices=_a"], strict=True))
+    first = json.loads(run("mark", "in.csv", "--json"))["questions"][0]
+    assert list(first.values()) == ["cases", "case 1", 1, 2, 0, "Y=0"]
+    assert "\x1b" not in run("mark", "in.csv", "--csv", "marks.csv")
+    assert [row["student"] for row in load("marks.csv")] == ["'=cmd()", "\\x1b[31m", "学生"]
+    for flags, cause in (["marks.csv"], "exists already"), (["in.csv", "--force"], "one of the inputs"):
+        with pytest.raises(SystemExit, match=cause):
+            run("mark", "in.csv", "--csv", *flags)
