@@ -53,16 +53,15 @@ class Diagram:
         for node in sorted((self.parents(path[-1]) | self.children(path[-1])) - set(path)):
             yield from self._paths_on_from((*path, node), end)
 
-    def _lets_through(self, before: str, node: str, after: str, given: Collection[str]) -> bool:
+    def _lets_through(self, path: Path, at: int, given: Collection[str]) -> bool:
+        before, node, after = path[at - 1 : at + 2]
         is_collider = {before, after} <= self.parents(node)
         return not self.with_descendants(node).isdisjoint(given) if is_collider else node not in given
 
     def open_paths(self, given: Collection[str], start: str = "nudge", end: str = "distance") -> list[Path]:
         """The paths that carry an association while `given` is held fixed, shortest first."""
         paths = sorted(self._paths_on_from((start,), end), key=len)
-        return [
-            path for path in paths if all(self._lets_through(*path[at : at + 3], given) for at in range(len(path) - 2))
-        ]
+        return [path for path in paths if all(self._lets_through(path, at, given) for at in range(1, len(path) - 1))]
 
     def arrows_along(self, path: Path) -> list[Arrow]:
         return [(one, other) if (one, other) in self.arrows else (other, one) for one, other in pairwise(path)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def _shape(arrow: Arrow) -> dict[str, str]:
     start, end = (complex(NODES[name].x, NODES[name].y) for name in arrow)
     bend = complex(*_BENDS[arrow]) if arrow in _BENDS else (start + end) / 2
 
-    def between(s: np.ndarray, t: np.ndarray) -> np.ndarray:
+    def between(s: Any, t: Any) -> Any:
         """The curve's point if s is t, and otherwise the control point of its stretch from s to t."""
         return (1 - s) * (1 - t) * start + (s + t - 2 * s * t) * bend + s * t * end
 
@@ -67,7 +67,7 @@ def _shape(arrow: Arrow) -> dict[str, str]:
     back = _HEAD * np.exp(1j * np.angle(curve[last] - tip))
     middle = curve[shown[len(shown) // 2]]
     return {
-        "line": f"M{_points(curve[first])}Q{_points(complex(between(times[first], times[last])), curve[last])}",
+        "line": f"M{_points(curve[first])}Q{_points(between(times[first], times[last]), curve[last])}",
         "head": f"M{_points(tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))}z",
         "cross": f"M{_points(middle - 7 - 7j, middle + 7 + 7j)}M{_points(middle - 7 + 7j, middle + 7 - 7j)}",
     }

@@ -41,7 +41,7 @@ def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool) -> str:
         side = f"{'above' if miss > 0 else 'below'} {truth}"
         return f"{says}, which chance has put {side}." if unbiased else f"{says}, {side}."
     if margin(estimate) > VAGUE:
-        return f"{says} ± {fixed(margin(estimate))}, too vague to tell apart from {truth}."
+        return f"{says} ± {fixed(margin(estimate))}, which is vague but in line with {truth}."
     return f"{says}, which {'agrees' if unbiased else 'here happens to agree'} with {truth}."
 
 

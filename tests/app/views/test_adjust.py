@@ -41,7 +41,7 @@ def outcome_claims(results, found, unbiased):
             walls and results.setup.walls and at == results.marginal_effect and true == truth
         ),
         "The estimate is #": lambda shown: shown == slope,
-        "± #, too vague to tell apart from": lambda shown: shown == margin and margin > 0.25 and agrees,
+        "± #, which is vague but in line with": lambda shown: shown == margin and margin > 0.25 and agrees,
         "chance has put": unbiased and off_average > margin,
         "above": miss > margin,
         "below": miss < -margin,
