@@ -1,93 +1,135 @@
-"""The HTTP handlers that `nudgelab serve` adds to Panel's."""
+"""All that is served over HTTP, under `nudgelab serve` and `panel serve app` alike. None of it needs a session."""
 
 import asyncio
 import gzip
+import re
+from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from bokeh.protocol.message import Message
-from bokeh.util.paths import static_path
-from panel.io.resources import DIST_DIR
-from panel.io.server import DocHandler, WSHandler
-from tornado.web import RequestHandler
-from tornado.websocket import WebSocketHandler
+import bokeh
+import panel
+from bokeh.server.tornado import BokehTornado
+from cachetools import LRUCache
+from tornado.web import ErrorHandler, RequestHandler
 
+from ..errors import UserError
+from ..page.config import PageConfig
+from ..page.html import page_variables
+from ..page.links import read_link
+from ..render.templates import render
+from ..settings.parameters import Values
 from ..settings.text import as_text
-from .document import linked
-from .scheduler import SCHEDULER
+from .internals import SCRIPTS, Protected, Socket
+from .scheduler import SCHEDULER, SLOW_MS
 
-SCRIPTS: dict[str, Path] = {
-    "js/bokeh.min.js": static_path() / "js/bokeh.min.js",
-    "js/bokeh-widgets.min.js": static_path() / "js/bokeh-widgets.min.js",
-    "js/bokeh-tables.min.js": static_path() / "js/bokeh-tables.min.js",
-    "extensions/panel/panel.min.js": DIST_DIR / "panel.min.js",
-} | {
-    f"extensions/panel/{path.relative_to(DIST_DIR).as_posix()}": path
-    for path in DIST_DIR.glob("bundled/reactiveesm/*/dist/es-module-shims.min.js")
-}
-_YEAR, _DAY = 365 * 86400, 86400
+Route = tuple[str, type[RequestHandler], dict[str, Any]]
+"""A pattern for the path after the prefix, a Tornado handler, and the keywords of its `initialize`."""
+
+_pages: LRUCache[tuple[Any, ...], bytes] = LRUCache(64)  # A class follows one link, or a few.
+_VERSION = f"{bokeh.__version__}-{panel.__version__}"
+_YEAR = 365 * 86400  # s
 
 
 @cache
-def compressed(name: str) -> bytes:
+def compressed_script(name: str) -> bytes:
     return gzip.compress(SCRIPTS[name].read_bytes(), compresslevel=6)
 
 
-class Page(DocHandler):
-    """Bokeh and Panel see only the link's good settings. By their own keys, a link could join two visitors as one."""
+def _make_page(config: PageConfig, values: Values, folder: str) -> tuple[bytes, bool]:
+    """Compressed, and whether it has all its first blocks."""
+    requests = config.first_requests(values)
+    blocks = SCHEDULER.ready(requests)
+    scripts = [f"{folder}scripts/{name}?v={_VERSION}" for name in SCRIPTS]
+    html = render("page/served.html", **page_variables(config, values, blocks), scripts=scripts)
+    return gzip.compress(html.encode(), compresslevel=6), len(blocks) == len(requests)
 
-    async def get(self, *args: Any, **kwargs: Any) -> None:
-        config = self.settings["config"]
-        values = linked(config, self.request.arguments)
-        self.request.arguments = {name: [as_text(value).encode()] for name, value in values.items()}
-        self.request.headers.pop("Bokeh-Session-Id", None)
-        # Made here, off the event loop, the first blocks are in the cache when the document is filled.
-        await asyncio.to_thread(SCHEDULER.ready, config.first_requests(values))
-        await super().get(*args, **kwargs)  # pyright: ignore[reportGeneralTypeIssues]
+
+async def compressed_page(config: PageConfig, values: Values, folder: str = "") -> bytes:
+    """`folder` leads from the page's address to what lies below it."""
+    key = (config, folder, *map(as_text, values.values()))
+    if (page := _pages.get(key)) is None:
+        page, is_whole = await asyncio.to_thread(_make_page, config, values, folder)
+        if is_whole:
+            _pages[key] = page
+    return page
+
+
+def _write_compressed(handler: RequestHandler, compressed: bytes, media_type: str) -> None:
+    handler.set_header("Content-Type", f"{media_type}; charset=utf-8")
+    handler.set_header("Vary", "Accept-Encoding")
+    if "gzip" in handler.request.headers.get("Accept-Encoding", ""):
+        handler.set_header("Content-Encoding", "gzip")
+        handler.write(compressed)
+    else:
+        handler.write(gzip.decompress(compressed))
+
+
+class _Uncached(Protected):
+    def initialize(self, config: PageConfig) -> None:
+        self.config = config
+        self.set_header("Cache-Control", "no-store")
+
+
+class Page(_Uncached):
+    """It depends on the link's good settings and on nothing else in the request."""
+
+    async def get(self) -> None:
+        arguments = self.request.query_arguments
+        pairs = [(key, text.decode(errors="replace")) for key, texts in arguments.items() for text in texts]
+        values, _ = read_link(pairs, self.config.defaults, self.config.specs)
+        name = self.request.path.rpartition("/")[2]
+        _write_compressed(self, await compressed_page(self.config, values, name and f"./{name}/"), "text/html")
+
+    def head(self) -> None:
+        """How a page that has lost its server learns that it can reload."""
+
+
+class Block(_Uncached):
+    """Answers the controls while the scripts of the socket are still loading. Slow work waits for the socket."""
+
+    suffix = "/block"
+
+    async def get(self) -> None:
+        try:
+            request = self.config.checked_request(self.get_argument("key"))
+        except UserError as error:
+            self.write({"error": str(error)})
+        else:
+            self.write(await SCHEDULER.result(request) if request.cost <= SLOW_MS else {"progress": 0})
 
 
 class Script(RequestHandler):
     """The large scripts, compressed once. Compressing them for each student would hold up the whole class."""
 
     def get(self, name: str) -> None:
-        self.set_header("Content-Type", "text/javascript; charset=utf-8")
-        self.set_header("Cache-Control", f"public, max-age={_YEAR if 'v' in self.request.arguments else _DAY}")
-        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
-            self.set_header("Content-Encoding", "gzip")
-            self.write(compressed(name))
-        else:
-            self.write(SCRIPTS[name].read_bytes())
-
-    head = get
+        self.set_header("Cache-Control", f"public, max-age={_YEAR}")
+        _write_compressed(self, compressed_script(name), "text/javascript")
 
 
 class Health(RequestHandler):
+    def initialize(self, context: Any) -> None:
+        self.context = context
+
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
-        self.write(
-            {"status": "ok", "visitors": self.settings["count_visitors"](), "cached_bytes": SCHEDULER.cached_bytes}
-        )
+        self.write({"status": "ok", "visitors": len(self.context.sessions), "cached_bytes": SCHEDULER.cached_bytes})
 
     head = get
 
 
-class Socket(WSHandler):
-    def check_origin(self, origin: str) -> bool:
-        """Accept the page's own origin, by whatever name or address students reach it, and no other."""
-        return WebSocketHandler.check_origin(self, origin)
+def page_routes(config: PageConfig, context: Any) -> list[Route]:
+    """They take the place of Bokeh's own for the app with this `context`."""
+    return [
+        ("/?", Page, {"config": config}),
+        ("/block", Block, {"config": config}),
+        ("/ws", Socket, {"application_context": context, "bokeh_websocket_path": ""}),
+        (f"/scripts/({'|'.join(map(re.escape, SCRIPTS))})", Script, {}),
+        ("/health", Health, {"context": context}),
+        ("/(?:autoload.js|metadata)", ErrorHandler, {"status_code": 404}),  # Each would make a session from a link.
+    ]
 
-    def open(self, *args: Any, **kwargs: Any) -> None:
-        self.set_nodelay(True)  # A Bokeh message is three writes, and the later ones would wait 40 ms for an ACK.
-        super().open(*args, **kwargs)
 
-    async def _handle(self, message: Message[Any]) -> Any:
-        """A browser may read its document and send events. It may not change the document, or fill it with models."""
-        match message.msgtype, message.content:
-            case "PULL-DOC-REQ", _:
-                return await super()._handle(message)
-            case "PATCH-DOC", {"events": [*events]}:
-                sent = [event for event in events if isinstance(event, dict) and event.get("kind") == "MessageSent"]
-                message.content = {"events": sent}
-                return await super()._handle(message)
-        return self.connection and self.connection.error(message, "This document takes only events.")
+def add_routes(host: BokehTornado, prefix: str, routes: Sequence[Route]) -> None:
+    """They come after those that were added before, and before Bokeh's own."""
+    host.add_handlers(".*", [(re.escape(prefix) + path, handler, given) for path, handler, given in routes])

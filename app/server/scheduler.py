@@ -1,5 +1,6 @@
-"""Where blocks are made for all visitors: by workers, once each, and kept in a cache bounded by bytes."""
+"""Hands all visitors' requests to the workers, once each, and keeps their blocks in a cache bounded by bytes."""
 
+import asyncio
 import contextlib
 import logging
 import math
@@ -13,14 +14,15 @@ from cachetools import LRUCache
 
 from ..errors import UserError
 from ..page.requests import Request
-from .worker import KeepGoing, Result, Worker
+from .worker import KeepGoing, Make, Result, Worker
 
 CACHE_BYTES = 64 * 2**20
 LARGEST_CACHED = 2**20  # so that a few downloads of huge logs cannot push the class's frames out
 SLOW_MS = 200
 _log = logging.getLogger(__name__)
 
-Listener = Callable[[Result], None]
+Listener = Callable[[Result], object]
+RunJob = Callable[[Make, KeepGoing], Result | None]
 
 
 class Urgency(IntEnum):
@@ -49,11 +51,7 @@ class _Job:
 
 
 class Scheduler:
-    def __init__(
-        self,
-        cache_bytes: int = CACHE_BYTES,
-        start_worker: Callable[[int], Callable[[Request, KeepGoing], Result | None]] = Worker,
-    ) -> None:
+    def __init__(self, cache_bytes: int = CACHE_BYTES, start_worker: Callable[[int], RunJob] = Worker) -> None:
         self._cache: LRUCache[Request, str] = LRUCache(cache_bytes, getsizeof=len)
         self._start_worker = start_worker
         self._jobs: dict[Request, _Job] = {}  # the oldest first
@@ -74,12 +72,12 @@ class Scheduler:
         for request in requests:
             if (block := self.cached(request)) is None and request.cost <= LANES[0].longest_ms:
                 with contextlib.suppress(UserError):  # The browser will ask for it, and be told why.
-                    self._keep(request, block := request.make())
+                    self._store(request, block := request.make())
             blocks |= {request.key: block} if block else {}
         return blocks
 
-    def request(self, request: Request, listener: Listener, urgency: Urgency = Urgency.NOW) -> None:
-        """Slow work is done only for someone who needs it now. Asking again changes a waiting job's urgency."""
+    def submit(self, request: Request, listener: Listener, urgency: Urgency = Urgency.NOW) -> None:
+        """Slow work is done only for someone who needs it now. Submitting again changes a waiting job's urgency."""
         if (block := self.cached(request)) is not None:
             listener({"block": block})
             return
@@ -95,6 +93,14 @@ class Scheduler:
                     threading.Thread(target=self._work, args=[lane], name="nudgelab-scheduler", daemon=True).start()
             self._job_added[lane].notify()
 
+    async def result(self, request: Request) -> Result:
+        """The last result, for a caller that shows no progress."""
+        loop, results = asyncio.get_running_loop(), asyncio.Queue[Result]()
+        self.submit(request, lambda result: loop.call_soon_threadsafe(results.put_nowait, result))
+        while "progress" in (result := await results.get()):
+            pass
+        return result
+
     def withdraw(self, request: Request, listener: Listener) -> None:
         """A job that loses its last listener is skipped, or stops at its next report of progress."""
         with self._lock:
@@ -103,7 +109,7 @@ class Scheduler:
                 if not job.listeners and not job.started:
                     del self._jobs[request]
 
-    def _keep(self, request: Request, block: str) -> None:
+    def _store(self, request: Request, block: str) -> None:
         if len(block) <= min(LARGEST_CACHED, self._cache.maxsize):
             with self._lock:
                 self._cache[request] = block
@@ -119,21 +125,21 @@ class Scheduler:
     def _work(self, lane: Lane) -> None:
         worker = self._start_worker(lane.niceness)
         while True:
-            self._do(self._next_job(lane), worker)
+            self._run(self._next_job(lane), worker)
 
-    def _do(self, job: _Job, worker: Callable[[Request, KeepGoing], Result | None]) -> None:
-        result = worker(job.request, lambda done: self._tell(job, {"progress": done}))
+    def _run(self, job: _Job, worker: RunJob) -> None:
+        result = worker(job.request.make, lambda done: self._notify(job, {"progress": done}))
         if result and "block" in result:
-            self._keep(job.request, result["block"])
+            self._store(job.request, result["block"])
         with self._lock:
             if result is None and job.listeners:  # Someone asked for it just as it was abandoned.
                 job.started = False
                 return
             del self._jobs[job.request]
         if result:
-            self._tell(job, result)
+            self._notify(job, result)
 
-    def _tell(self, job: _Job, result: Result) -> bool:
+    def _notify(self, job: _Job, result: Result) -> bool:
         """Was anyone listening?"""
         with self._lock:
             listeners = list(job.listeners)

@@ -1,28 +1,34 @@
-"""A process that makes blocks for the scheduler.
+"""A process that does jobs for the scheduler.
 
 A thread would not do: making a block holds the interpreter's lock, for which every visitor's messages would then wait.
+A pool would not either, since it can neither hear a running job's progress nor stop it.
 """
 
 import contextlib
 import logging
 import os
-import pickle
-import subprocess
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable
-from typing import IO, Any
+from multiprocessing import Pipe
+from typing import Any
+
+from loky import wrap_non_picklable_objects
+from loky.backend.process import LokyProcess  # multiprocessing's own would run a teacher's script again
 
 from ..errors import UserError
-from ..page.requests import Request
-from ..render.frame import pack
 
 _PROGRESS_INTERVAL = 0.1  # s
 _FAILURE = {"error": "The server could not work this out.", "passing": True}
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 _log = logging.getLogger(__name__)
 
 Result = dict[str, Any]
 """{"progress": share} now and then, and at the end {"block": packed} or {"error": message}."""
+Make = Callable[[Callable[[float], None]], str]
+"""Makes a packed block, and reports its progress."""
 KeepGoing = Callable[[float], bool]
 """Hears the share of a job that is done, and says whether to go on."""
 
@@ -31,9 +37,7 @@ class _AbandonedError(Exception):
     """Nobody is waiting for this job any longer."""
 
 
-def outcome(
-    make: Callable[..., Any], values: dict[str, Any], impossible: frozenset[str], keep_going: KeepGoing
-) -> Result | None:
+def run_job(make: Make, keep_going: KeepGoing) -> Result | None:
     """A job's last result, or None if it was abandoned."""
     last_told = time.monotonic()
 
@@ -45,61 +49,63 @@ def outcome(
             last_told = time.monotonic()
 
     try:
-        return {"block": pack(make(values, progress), impossible)}
+        return {"block": make(progress)}
     except _AbandonedError:
         return None
     except UserError as error:
         return {"error": str(error)}
     except Exception:
-        _log.exception("Could not make a block for %s", values)
+        _log.exception("Could not make a block")
         return _FAILURE
 
 
-def _post(pipe: IO[bytes], message: Any) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-class Worker:
-    """Runs `outcome` in a process of its own, which starts with the first job and ends when its pipes close."""
-
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
-        self._process: Any = None
-
-    def __call__(self, request: Request, keep_going: KeepGoing) -> Result | None:
-        try:
-            if self._process is None or self._process.poll() is not None:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", f"import {__name__} as w; w.work_for_parent({self._niceness})"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                    process_group=0,  # Ctrl+C is for the server alone.
-                )
-            _post(self._process.stdin, (request.part.make, request.values, request.impossible))
-            while isinstance(reply := pickle.load(self._process.stdout), float):
-                _post(self._process.stdin, keep_going(reply))
-        except (OSError, EOFError, pickle.PickleError) as error:
-            _log.error("A worker failed while making %s: %r", request.key, error)
-            self._process = None
-            return _FAILURE
-        return reply
-
-
-def work_for_parent(niceness: int) -> None:
-    """The other end of a Worker."""
-    jobs, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+def _work_for(server: Any, niceness: int) -> None:
+    """Ends when the server does, however that happens, because the connection then closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server alone.
     if sys.platform != "win32":
         os.nice(niceness)
 
     def keep_going(done: float) -> bool:
         with contextlib.suppress(OSError, EOFError):
-            _post(replies, done)
-            return pickle.load(jobs)
+            server.send(done)
+            return server.recv()
         return False
 
-    with contextlib.suppress(OSError, EOFError, KeyboardInterrupt):
+    with contextlib.suppress(OSError, EOFError):
         while True:
-            _post(replies, outcome(*pickle.load(jobs), keep_going=keep_going))
-    os._exit(0)  # An ordinary exit would try the closed pipe again, and complain.
+            server.send(run_job(server.recv(), keep_going))
+
+
+def _is_exiting() -> bool:
+    """Python then ends the workers, and would wait for ever for a new one."""
+    return not threading.main_thread().is_alive()
+
+
+class Worker:
+    """Calls `run_job` in a process of its own, which starts with the first job and again after it has died."""
+
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self.process: Any = None
+
+    def __call__(self, make: Make, keep_going: KeepGoing) -> Result | None:
+        if _is_exiting():
+            return _FAILURE
+        try:
+            if not (self.process and self.process.is_alive()):
+                self._start()
+            self._connection.send(wrap_non_picklable_objects(make))
+            while isinstance(reply := self._connection.recv(), float):
+                self._connection.send(keep_going(reply))
+        except (OSError, EOFError) as error:
+            if not _is_exiting():
+                _log.error("A worker stopped during a job: %r", error)
+            self.process = None
+            return _FAILURE
+        return reply
+
+    def _start(self) -> None:
+        self._connection, far_end = Pipe()
+        with far_end:
+            self.process = LokyProcess(target=_work_for, args=(far_end, self._niceness), daemon=True, env=_ENVIRONMENT)
+            self.process.start()

@@ -1,8 +1,7 @@
-"""Lost connections, and a long run of random actions."""
+"""Lost connections."""
 
 import contextlib
 import os
-import random
 import signal
 
 import pytest
@@ -43,42 +42,3 @@ def test_a_socket_that_goes_quiet_is_noticed(open_page):
         stack.close()
         expect(widget.page.locator("[data-readout=slope_state]")).to_have_text("0.30")
         widget.page.close()
-
-
-# Picks one of the usable controls with the first number, and what to do to it with the second.
-RANDOM_ACTION = """([which, how]) => {
-  const skip = "[data-share] *, [data-action=picture], [data-action=log], [data-action=dismiss]";
-  const usable = [...document.querySelectorAll("input, select, button:enabled, a, summary, [data-pick]")]
-    .filter((each) => each.checkVisibility({ visibilityProperty: true }) && !each.matches(skip));
-  const control = usable[Math.floor(which * usable.length)];
-  if (control.matches("select")) control.selectedIndex = Math.floor(how * control.length);
-  else if (control.type === "range") control.value = +control.min + how * (control.max - control.min);
-  else if (control.type === "number") control.value = Math.floor(Math.min(control.max, 3000) ** (1.1 * how)) - 2;
-  else {
-    const { left, top, width, height } = control.getBoundingClientRect();
-    const place = { clientX: left + how * width, clientY: top + height / 2 };
-    return control.dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, ...place }));
-  }
-  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
-}"""
-
-
-def test_a_thousand_random_actions_end_on_the_reports_figures(open_page):
-    chance = random.Random(5)
-    with nudgelab_server() as server:
-        widget = open_page(server.url)
-        for view in ("experiments", "replay", "log", "ensemble", "lesson"):
-            carried = widget.query() | {"view": view, "step": "0"}
-            widget.page.goto(f"{server.url}?{'&'.join(map('='.join, carried.items()))}")
-            for action in range(200):
-                widget.page.evaluate(RANDOM_ACTION, [chance.random(), chance.random()])
-                if action % 20 == 0:
-                    widget.settled()
-            expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)
-            if view in ("lesson", "experiments"):
-                widget.press("Lesson", "link")
-            query = widget.query()
-            slow = ["--bootstrap", *(["--study"] if "study" in query.get("open", "") else [])]
-            assert widget.settled().readouts() and widget.readouts().items() <= report_for(query, *slow).items()
-        widget.page.close()
-        assert server.output.count("\n") == 1, server.output

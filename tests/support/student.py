@@ -1,20 +1,24 @@
-"""A visitor who sends what the page's scripts send (static/js/connection.js, store.js and recovery.js)."""
+"""A visitor who sends what the page's scripts send (static/js/transport/)."""
 
 import asyncio
 import time
+from urllib.parse import urlencode, urljoin
 
+from nudgelab.app.page.schema import RULES, opened
+from nudgelab.app.settings.rules import consequences
 from nudgelab.app.settings.text import as_text
 
-from .visitor import Page, Visitor, fetch
+from .visitor import Page, Visitor, body_of, fetch
 
 SYNC_DELAY, PREFETCH_DELAY, PING_AFTER = 0.06, 0.02, 3  # s
-MOST_BLOCKS = 80
+MOST_BLOCKS, FURTHEST = 120, 15
+SLIDERS = {"noise", "watched", "log_range"}
 
 
 class Student:
     def __init__(self, url, **linked):
         self.url = url + "?" + "&".join(f"{name}={as_text(value)}" for name, value in linked.items())
-        self.linked, self.visitor = linked, None
+        self.linked, self.visitor, self.in_hand = linked, None, None
         self.asked, self.on_server = {}, {}
         self.changes_waiting = []  # when each control was moved whose frames are not yet on screen
         self.waits, self.errors = [], []
@@ -24,8 +28,12 @@ class Student:
         """Ends when the socket is live and the first screen has its frames. The browser's cache starts empty."""
         page = await Page.at(self.url)
         self.config, self.held = page.inline("config"), dict.fromkeys(page.inline("blocks"))
-        self.state = self.config["defaults"] | self.linked
-        await fetch(page.scripts[0])
+        self.state = opened(self.linked, self.config["defaults"])
+        missing = [key for key in map(self._key, self._parts()) if key not in self.held]
+        answers = await asyncio.gather(
+            fetch(page.scripts[0]), *(fetch(urljoin(page.url, f"block?{urlencode({'key': key})}")) for key in missing)
+        )
+        self.held |= {key: None for key, got in zip(missing, answers[1:], strict=True) if b'"block"' in body_of(got)}
         await asyncio.gather(*map(fetch, page.scripts[1:]))
         self.visitor = await Visitor.connect(page)
         self.last_heard = time.monotonic()
@@ -36,7 +44,8 @@ class Student:
 
     def change(self, at, **changes):
         """Move controls. If that needs the server, the wait since `at` joins `waits` once the screen is right."""
-        self.state |= changes
+        self.state |= self._with_consequences(changes)
+        self.in_hand = next(iter(SLIDERS & changes.keys()), self.in_hand)
         asyncio.get_running_loop().call_later(SYNC_DELAY, self._sync)
         if not self._complete():
             self.changes_waiting.append(at)
@@ -66,20 +75,28 @@ class Student:
     def _parts(self):
         return ["log", "ensemble", *self.state["open"]]
 
-    def _neighbours(self, name):
+    def _neighbour(self, name, steps):
         spec, value = self.config["specs"][name], self.state[name]
         if "choices" in spec:
-            return [choice for choice in spec["choices"] if choice != value]
-        around = (round(value + steps * spec["step"], 9) for steps in (1, -1))
-        return [each for each in around if spec["min"] <= each <= spec["max"]]
+            place = spec["choices"].index(value) + steps
+            return spec["choices"][place : place + 1] if place >= 0 else []
+        value = None if value is None else round(value + steps * spec["step"], 9)
+        return [value] if value is not None and spec["min"] <= value <= spec["max"] else []
 
     def _ahead(self):
+        """A step of each control away, and all along the slider that was moved last."""
         return [
-            self._key(part, **{name: value} | ({"rounds": 0} if name == "log_range" else {}))
+            self._key(part, **self._with_consequences({name: value}))
+            for distance in range(1, FURTHEST + 1)
+            for steps in (distance, -distance)
             for part in self._parts()
             for name in self.config["parts"][part]["ahead"]
-            for value in self._neighbours(name)
+            if distance == 1 or name == self.in_hand
+            for value in self._neighbour(name, steps)
         ]
+
+    def _with_consequences(self, changes):
+        return changes | consequences(RULES, self.state, changes)
 
     def _complete(self):
         return all(self._key(part) in self.held for part in self._parts())

@@ -12,6 +12,7 @@ from tornado.simple_httpclient import SimpleAsyncHTTPClient
 from tornado.websocket import websocket_connect
 
 PATIENCE = 60  # s
+ANY_TOKEN = "eyJzZXNzaW9uX2lkIjoiYW55In0"  # as static/js/view/internals.js makes it
 
 
 async def fetch(url, headers=None, **options):
@@ -30,7 +31,7 @@ def body_of(response):
 class Page:
     def __init__(self, url, response):
         self.url, self.html = url, body_of(response).decode()
-        self.token = re.search(r'"token":"([^"]+)"', self.html)[1]
+        self.token = [*re.findall(r'"token":"([^"]+)"', self.html), ANY_TOKEN][0]  # Only Panel's own pages have one.
 
     @property
     def scripts(self):

@@ -1,5 +1,8 @@
 // The line to Python: settings go both ways, and blocks come back (see app/server/channel.py).
+import { withChanges } from "../state/rules.js";
 import { asText, readValues, same } from "../state/values.js";
+
+/** @typedef {import("./http.js").HttpFetcher} HttpFetcher */
 
 const SYNC_DELAY = 60; // ms, so that a drag sends a few messages and not one for each step
 
@@ -8,6 +11,8 @@ export class Connection extends EventTarget {
   lost = false;
   /** @type {Port | undefined} */
   #port;
+  /** @type {HttpFetcher | undefined} */
+  #fetcher;
   /** @type {State} */
   #inPython = {};
   #timer = 0;
@@ -19,6 +24,13 @@ export class Connection extends EventTarget {
     widget.addEventListener("change", () => {
       this.#timer ||= setTimeout(() => this.#sync(), SYNC_DELAY);
     });
+  }
+
+  /** @param {HttpFetcher} fetcher It brings blocks until there is a port. */
+  startWith(fetcher) {
+    this.#fetcher = fetcher;
+    this.open = true;
+    this.widget.render();
   }
 
   /** @param {Port} port */
@@ -35,6 +47,7 @@ export class Connection extends EventTarget {
       this.#inPython = this.widget.state;
       this.send({ hello: 1 });
     } else this.#sync();
+    if (this.#fetcher) this.send({ ask: this.#fetcher.finish() });
     this.widget.root.dataset.connected = "";
     this.#hear({});
     this.widget.render();
@@ -42,7 +55,8 @@ export class Connection extends EventTarget {
 
   /** @param {object} message */
   send(message) {
-    if (this.open) this.#port?.send(JSON.stringify(message));
+    if (!this.#port) this.#fetcher?.send(message);
+    else if (this.open) this.#port.send(JSON.stringify(message));
   }
 
   /** @param {boolean} lost */
@@ -56,7 +70,7 @@ export class Connection extends EventTarget {
 
   #sync() {
     this.#timer = 0;
-    if (!this.open) return;
+    if (!this.#port || !this.open) return;
     const { state } = this.widget;
     const changed = Object.keys(state).filter(
       (name) => !(name in this.#inPython) || !same(state[name], this.#inPython[name]),
@@ -73,7 +87,8 @@ export class Connection extends EventTarget {
     if (message.settings) {
       const values = readValues(this.widget.config, message.settings);
       this.#inPython = { ...this.#inPython, ...values };
-      this.widget.replace({ ...this.widget.state, ...values });
+      // Python has applied the rules, but it does not know what a card's own view calls for.
+      this.widget.replace(withChanges(this.widget.config, { ...this.widget.state, ...values }, {}));
     }
   }
 }

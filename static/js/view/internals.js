@@ -32,3 +32,12 @@ export const panelPort = (model) => ({
   onMessage: (listener) => model.on("msg:custom", listener),
   onClose: (listener) => model.document.on_event("connection_lost", listener),
 });
+
+/**
+ * Opens the page's Bokeh session, and says whether that worked. BokehJS wants a token, which the server ignores.
+ * @param {HTMLElement} host
+ */
+export async function openSession(host) {
+  const token = btoa('{"session_id":"any"}').replaceAll("=", "");
+  return (await Bokeh.embed.embed_items({}, [{ token, elementid: host.id }])).length > 0;
+}

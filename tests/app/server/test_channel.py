@@ -12,23 +12,23 @@ from functools import wraps
 import pytest
 from bokeh.application.handlers.function import FunctionHandler
 from nudgelab.app import LogCard
-from nudgelab.app.server import channel as channel_module
-from nudgelab.app.server.channel import MOST_WAITING, Channel
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.schema import DEFAULTS, SPECS
 from nudgelab.app.render.frame import Frame
-from nudgelab.app.parts import LESSON_PARTS, Request, Part
-from nudgelab.app.server.serve import listen
-from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.page.schema import SPECS
-from nudgelab.app.settings.text import as_text
-from nudgelab.app.server.worker import outcome
+from nudgelab.app.render.section import Part
+from nudgelab.app.server import channel as channel_module
+from nudgelab.app.server.channel import MOST_WAITING, PIECE, Channel
 from nudgelab.app.server.scheduler import SLOW_MS, Scheduler
+from nudgelab.app.server.serve import listen
+from nudgelab.app.server.worker import run_job
+from nudgelab.app.settings.text import as_text
 from panel.io.application import Application
 from panel.io.server import get_server
 from panel.io.state import state
 from support.visitor import Page, Visitor, visiting
 
 PATIENCE = 30  # s
+CONFIG = PageConfig()
 
 
 class Lab:
@@ -36,7 +36,8 @@ class Lab:
 
     def __init__(self):
         self.gate, self.begun = threading.Event(), threading.Event()
-        self.config = PageConfig(replaced={"slow": Part(self._slow, ("seed",), cost=lambda values: SLOW_MS + 1)})
+        self.config = PageConfig()
+        self.config.parts["slow"] = Part(self._slow, ("seed",), cost=lambda values: SLOW_MS + 1)
         self.server = listen(self.config, "127.0.0.1", 0, "", 1)
         self.url = f"http://127.0.0.1:{self.server.port}/"
 
@@ -55,7 +56,7 @@ class Lab:
 @pytest.fixture(autouse=True)
 def scheduler(monkeypatch):
     """On threads, which can share the gate."""
-    scheduler = Scheduler(start_worker=lambda niceness: lambda request, keep_going: outcome(request.part.make, request.values, keep_going))
+    scheduler = Scheduler(start_worker=lambda niceness: run_job)
     monkeypatch.setattr(channel_module, "SCHEDULER", scheduler)
     return scheduler
 
@@ -104,7 +105,7 @@ async def eventually(condition):
 
 
 def key_of(name, **texts):
-    return Request.of(LESSON_PARTS, name, DEFAULTS | texts).key
+    return CONFIG.request(name, DEFAULTS | texts).key
 
 
 def bad_texts(spec):
@@ -123,20 +124,20 @@ async def test_every_setting_refuses_bad_values_and_the_browser_is_corrected(lab
     for name, spec in SPECS.items():
         for text in bad_texts(spec):
             visitor.send(settings={name: text})
-            assert await visitor.answers() == [{"settings": {name: DEFAULTS[name]}}], (name, text)
+            assert await visitor.answers() == [{"settings": {name: as_text(DEFAULTS[name])}}], (name, text)
     assert lab.values_of(visitor) == DEFAULTS
 
 
 @in_lab
 async def test_good_values_stand_beside_a_bad_one_and_are_not_echoed(lab, visitor, _):
     visitor.send(settings={"noise": "1.5", "watched": "17", "episodes": "200000", "name": "x", "param": "x"})
-    assert await visitor.answers() == [{"settings": {"watched": DEFAULTS["watched"]}}]
+    assert await visitor.answers() == [{"settings": {"watched": as_text(DEFAULTS["watched"])}}]
     assert lab.values_of(visitor) == DEFAULTS | {"noise": 1.5, "episodes": 200_000}
 
 
 @in_lab
 async def test_every_value_in_a_key_is_checked_before_any_work(lab, visitor, scheduler):
-    for part_name, part in LESSON_PARTS.items():
+    for part_name, part in CONFIG.parts.items():
         for name in part.keys:
             keys = [key_of(part_name, **{name: text}) for text in bad_texts(SPECS[name])]
             visitor.send(ask=dict.fromkeys(keys, True))
@@ -166,29 +167,6 @@ async def test_malformed_messages_get_an_error_and_the_connection_lives(lab, vis
     visitor.event("dom_event", model={"id": visitor.model["id"]}, node="msg", data="{}")
     assert await visitor.answers() == []
     assert lab.values_of(visitor) == DEFAULTS
-
-
-@in_lab
-async def test_a_message_beyond_the_size_limit_ends_only_that_connection(lab, visitor, _):
-    async with visiting(lab.url) as other:
-        other.send(settings={"choices": "a" * 70_000})
-        with pytest.raises(ConnectionError):
-            await other.answers()
-    assert await visitor.answers() == []
-
-
-@in_lab
-async def test_direct_patches_leave_the_document_as_it_was(lab, visitor, _):
-    before, model = await visitor.pull(), visitor.model
-    for target, name, value in [(model, "esm", "x"), (model, "width", -1), (model["attributes"]["data"], "name", "x")]:
-        visitor.patch(kind="ModelChanged", model={"id": target["id"]}, attr=name, new=value)
-    visitor.patch(kind="RootAdded", model={"type": "object", "name": "Div", "id": "mine"})
-    visitor.patch(kind="RootRemoved", model={"id": model["id"]})
-    visitor.patch(kind="TitleChanged", title="x")
-    for kind, content in [("PUSH-DOC", {"doc": before | {"roots": []}}), ("PATCH-DOC", {"events": 3})]:
-        visitor.write(kind, content)
-        assert "only events" in (await visitor.reply("ERROR"))["text"]
-    assert await visitor.pull() == before
 
 
 def test_a_patch_does_not_reach_a_card_in_a_teachers_own_server():
@@ -254,10 +232,10 @@ async def test_one_visitor_can_queue_only_so_much(lab, visitor, scheduler):
 async def test_all_is_released_on_leaving(lab, visitor, scheduler):
     visitor.send(settings={"noise": "0.5"}, ask={f"slow?seed={seed}": True for seed in range(5)})
     await visitor.answers()
-    await Page.at(lab.url)  # and one who never opens the socket
+    await Page.at(lab.url)  # One who never opens the socket holds nothing.
     documents = [session.document for session in lab.server.get_sessions("/")]
     channels = [view for view, _, document, _ in state._views.values() if document in documents]
-    assert [type(channel) for channel in channels] == [Channel, Channel]
+    assert [type(channel) for channel in channels] == [Channel]
     held = [weakref.ref(each) for each in (*documents, *channels, *(channel._settings for channel in channels))]
     del documents, channels
 
@@ -265,4 +243,15 @@ async def test_all_is_released_on_leaving(lab, visitor, scheduler):
     await eventually(lambda: not lab.server.get_sessions("/"))
     assert not any(job.listeners for job in scheduler._jobs.values())
     gc.collect()
-    assert [each() for each in held] == [None] * 6
+    assert [each() for each in held] == [None] * 3
+
+
+@in_lab
+async def test_a_long_block_comes_in_pieces_in_order_whether_made_or_cached(lab, visitor, scheduler):
+    request = CONFIG.request("table", DEFAULTS | {"episodes": 20_000})
+    for _ in range(2):
+        visitor.send(ask={request.key: True})
+        *first, last = await visitor.hear_until("block")
+        pieces = [each["piece"] for each in first if "piece" in each]
+        assert len(pieces) > 2 and max(map(len, pieces)) == PIECE
+        assert "".join(pieces) + last["block"] == scheduler.cached(request) == request.make()

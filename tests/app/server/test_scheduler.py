@@ -2,17 +2,21 @@
 
 import os
 import queue
+import subprocess
+import sys
 import threading
 
 import psutil
 import pytest
-from nudgelab.app.server import scheduler as module
 from nudgelab.app.errors import UserError
-from nudgelab.app.render.frame import Frame, pack
-from nudgelab.app.parts import LESSON_PARTS, Request, Part
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import Request
 from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.server.worker import Worker, outcome
-from nudgelab.app.server.scheduler import SLOW_MS, Urgency, Scheduler
+from nudgelab.app.render.frame import Frame, pack
+from nudgelab.app.render.section import Part
+from nudgelab.app.server import scheduler as module
+from nudgelab.app.server.scheduler import SLOW_MS, Scheduler, Urgency
+from nudgelab.app.server.worker import Worker, run_job
 
 PATIENCE = 30  # s
 QUICK, SLOW = 1, SLOW_MS + 1
@@ -53,17 +57,17 @@ def block_of(seed):
 
 
 def on_this_thread(niceness):
-    return lambda request, keep_going: outcome(request.part.make, request.values, keep_going)
+    return run_job
 
 
 def ask(scheduler, request, urgency=Urgency.NOW):
-    scheduler.request(request, inbox := Inbox(), urgency)
+    scheduler.submit(request, inbox := Inbox(), urgency)
     return inbox
 
 
 @pytest.fixture
 def scheduler(monkeypatch):
-    monkeypatch.setattr("nudgelab.app.worker._PROGRESS_INTERVAL", -1)
+    monkeypatch.setattr("nudgelab.app.server.worker._PROGRESS_INTERVAL", -1)
     return Scheduler(start_worker=on_this_thread)
 
 
@@ -95,7 +99,7 @@ def test_urgent_jobs_go_first_and_equals_in_turn(scheduler, busy):
 def test_a_job_is_as_urgent_as_its_keenest_remaining_listener(scheduler, busy):
     inboxes = [ask(scheduler, busy.request(seed), Urgency.SOON) for seed in (1, 2, 3)]
     scheduler.withdraw(busy.request(2), ask(scheduler, busy.request(2)))
-    scheduler.request(busy.request(3), inboxes[2], Urgency.NOW)
+    scheduler.submit(busy.request(3), inboxes[2], Urgency.NOW)
     busy.gate.set()
     inboxes[1].last()
     assert busy.finished == [0, 3, 1, 2]
@@ -125,14 +129,14 @@ def test_an_overtaken_job_stops_part_way_and_can_be_asked_for_again(scheduler):
 
 
 def test_whoever_asks_just_as_a_job_is_abandoned_still_gets_it():
-    late, replies = Inbox(), iter([None, {"block": "made"}])
+    late, replies, request = Inbox(), iter([None, {"block": "made"}]), Maker().request(1)
 
-    def worker(request, keep_going):
-        scheduler.request(request, late)
+    def worker(make, keep_going):
+        scheduler.submit(request, late)
         return next(replies)
 
     scheduler = Scheduler(start_worker=lambda niceness: worker)
-    ask(scheduler, Maker().request(1))
+    ask(scheduler, request)
     assert late.next() == {"block": "made"}
 
 
@@ -187,27 +191,29 @@ def test_an_error_reaches_the_visitor_and_the_lane_goes_on(scheduler, caplog, er
 
 
 def test_a_listener_that_raises_does_not_stop_the_others(scheduler, busy):
-    scheduler.request(busy.request(1), lambda result: 1 / 0)
+    scheduler.submit(busy.request(1), lambda result: 1 / 0)
     inbox = ask(scheduler, busy.request(1))
     busy.gate.set()
     assert "block" in inbox.last()
 
 
 def lesson(name, **values):
-    return Request.of(LESSON_PARTS, name, DEFAULTS | values)
+    return PageConfig().request(name, DEFAULTS | values).make
 
 
 @pytest.fixture(scope="module")
 def worker():
-    worker = Worker(niceness=0)
+    worker = Worker(niceness=1)
     yield worker
-    worker._process.communicate(timeout=PATIENCE)
-    assert worker._process.returncode == 0  # It ends by itself once its pipes close.
+    worker._connection.close()
+    worker.process.join(PATIENCE)
+    assert worker.process.exitcode == 0  # It ends by itself once its connection closes.
 
 
 def test_a_worker_process_makes_the_same_block_as_this_one(worker):
-    request = lesson("log", seed=3)
-    assert worker(request, lambda done: True) == {"block": Scheduler().make(request)}
+    make = lesson("log", seed=3)
+    assert worker(make, lambda done: True) == {"block": make()}
+    assert psutil.Process(worker.process.pid).nice() == min(19, psutil.Process().nice() + 1)
     assert "no episode 50" in worker(lesson("replay", episodes=30, episode=50), lambda done: True)["error"]
 
 
@@ -220,8 +226,21 @@ def test_a_worker_process_stops_when_told_and_takes_the_next_job(worker):
 
 def test_a_worker_process_that_dies_fails_one_job_and_is_replaced(worker):
     def kill(done):
-        psutil.Process(worker._process.pid).kill()
+        psutil.Process(worker.process.pid).kill()
         return True
 
-    assert "error" in worker(lesson("study", first_nudges=80), kill)
+    assert worker(lesson("study", first_nudges=80), kill)["passing"]
     assert "block" in worker(lesson("ensemble"), lambda done: True)
+
+
+UNGUARDED = """
+from nudgelab.app.server.worker import Worker
+print("the script ran")
+print(Worker(0)(lambda progress: "made", print))
+"""
+
+
+def test_a_worker_does_not_run_a_teachers_script_again(tmp_path):
+    (tmp_path / "course.py").write_text(UNGUARDED)
+    result = subprocess.run([sys.executable, tmp_path / "course.py"], capture_output=True, text=True, timeout=PATIENCE)
+    assert (result.stdout, result.stderr) == ("the script ran\n{'block': 'made'}\n", "")

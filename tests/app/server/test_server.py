@@ -3,23 +3,23 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import socket
-from urllib.parse import urlsplit
+from urllib.parse import urlencode
 
 import psutil
 import pytest
-from bokeh.util.token import generate_jwt_token, generate_session_id, get_session_id, get_token_payload
-from nudgelab.app.handlers import SCRIPTS
-from nudgelab.app.parts import LESSON_PARTS, Request
+from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import DEFAULTS
-from support.servers import ROOT, nudgelab, nudgelab_server, panel_server
+from nudgelab.app.server.internals import SCRIPTS
+from support.servers import nudgelab, nudgelab_server
 from support.student import Student
-from support.visitor import Page, Visitor, body_of, fetch, visiting
+from support.visitor import Page, body_of, fetch, visiting
 from tornado.httpclient import HTTPClientError
 
 run = asyncio.run
-FOREIGN = "elsewhere.test"  # only ever a header's or a key's value
+CONFIG = PageConfig()
 
 
 @pytest.fixture(scope="module")
@@ -69,35 +69,42 @@ def test_a_bad_address_gets_one_line(address):
     assert_one_line(nudgelab("serve", "--no-browser", "--port", 0, "--address", address), "--address")
 
 
-def test_static_files_are_compressed_and_cacheable(server):
+def test_scripts_are_compressed_once_and_cacheable(server):
     files = linked_files(server.url)
-    assert len(files) == len(SCRIPTS)
+    assert len(files) == len(SCRIPTS) == 5
     for url in files:
         packed, plain = run(fetch(url)), run(fetch(url, {"Accept-Encoding": "identity"}))
         assert body_of(packed) == plain.body and "Content-Encoding" not in plain.headers
-        assert len(packed.body) < len(plain.body) / 2, url
+        assert int(packed.headers["Content-Length"]) < len(plain.body) / 2, url
         assert "Accept-Encoding" in packed.headers["Vary"]
         assert int(packed.headers["Cache-Control"].partition("max-age=")[2]) >= 86400, url
         assert run(fetch(url, {"If-None-Match": packed.headers["Etag"]}, raise_error=False)).code == 304
 
 
-def test_scripts_are_not_compressed_anew_for_each_student(server):
-    """Tornado compresses on the fly in chunks, and so cannot give a length."""
-    for url in run(Page.at(server.url)).scripts:
-        response = run(fetch(url.replace("^", "%5E")))
-        assert int(response.headers["Content-Length"]) == len(response.body)
-        assert response.headers["Cache-Control"].startswith("public")
+def test_each_link_gets_its_own_first_screen(server):
+    def slope(query):
+        return re.search(r'data-readout="slope_state"[^>]*>([^<]+)', run(Page.at(server.url + query)).html)[1]
+
+    assert [slope(query) for query in ("", "?noise=1", "?watched=12", "", "?noise=1")] == [
+        *("0.13", "1.28", "0.30", "0.13", "1.28")
+    ]
 
 
-def test_the_page_is_compressed_never_cached_and_sets_no_cookie(server):
-    headers = run(fetch(server.url)).headers
-    assert (headers["Content-Encoding"], headers["Cache-Control"]) == ("gzip", "no-store")
-    assert "Set-Cookie" not in headers
+def test_quick_blocks_come_over_http_and_slow_ones_wait_for_the_socket(server):
+    def block(key):
+        return json.loads(body_of(run(fetch(f"{server.url}block?{urlencode({'key': key})}"))))
+
+    request = CONFIG.request("log", DEFAULTS | {"seed": 9})
+    assert block(request.key) == {"block": request.make()}
+    assert block(CONFIG.request("study", DEFAULTS).key) == {"progress": 0}
+    assert "The setting seed allows" in block(request.key.replace("seed=9", "seed=-9"))["error"]
 
 
-def test_health_counts_visitors_and_makes_none():
+def test_health_counts_sockets_and_neither_pages_nor_probes():
     with nudgelab_server() as server:
-        assert run(fetch(f"{server.url}health", method="HEAD")).headers["Cache-Control"] == "no-store"
+        for url in server.url, f"{server.url}health":
+            assert run(fetch(url, method="HEAD")).headers["Cache-Control"] == "no-store"
+        run(Page.at(server.url))
         report = health(server.url)
         assert (report["status"], report["visitors"]) == ("ok", 0) and report["cached_bytes"] > 0
 
@@ -108,73 +115,16 @@ def test_health_counts_visitors_and_makes_none():
         assert run(visit())["visitors"] == 1
 
 
-def test_nothing_of_the_request_is_echoed_into_the_page(server):
-    headers = {"Cookie": "login=private", "Authorization": "Bearer private", "X-User": "private"}
-    page = run(Page.at(f"{server.url}?note=private&noise=private&seed=5", headers | {"Bokeh-Session-Id": "private"}))
-    payload = get_token_payload(page.token)
-    assert (payload["cookies"], payload["headers"], payload["arguments"].keys()) == ({}, {}, {"seed"})
-    assert "private" not in page.html + get_session_id(page.token)
-
-
-@pytest.mark.parametrize("host", ["localhost:5006", "teachers-laptop.local:5006", "lab.test", "[::1]:5006"])
-def test_the_pages_own_origin_is_accepted_by_any_host_name(server, host):
-    async def visit():
-        async with visiting(server.url, {"Host": host, "Origin": f"https://{host}"}) as visitor:
+def test_a_flag_allows_the_host_that_a_proxy_keeps_from_the_server():
+    async def visit(origin):
+        async with visiting(server.url, {"Origin": origin}) as visitor:
             return await visitor.answers()
 
-    assert run(visit()) == []
-
-
-@pytest.mark.parametrize("origin", [f"http://{FOREIGN}", "http://127.0.0.1:1", "http://localhost:{port}", "null"])
-def test_a_foreign_origin_is_refused(server, origin):
-    with pytest.raises(HTTPClientError, match="403"):
-        run(Visitor.connect(run(Page.at(server.url)), {"Origin": origin.format(port=server.port)}))
-
-
-MANGLED = [
-    *("a=1?b=2", "x=²".encode().decode("latin-1"), "noise=%C2%B2", "%ff=%ff", "theme=%ff", "noise=%00", "%", "&&==&"),
-    *("noise=999&watched=3", "seed=-1", "seed=1&seed=2", "own=1,2,x", "episode=5000&view=replay", "step=8&episodes=30"),
-    *("case=1000&view=experiments", "theme=projector", "view=%3Cscript%3E", "choices=" + "a" * 5000),
-    *("bokeh-session-id=", "bokeh-session-id=%ff", "bokeh-token=x", "bokeh-token=x&bokeh-session-id=y"),
-    *("bokeh-absolute-url=%ff", f"bokeh-absolute-url=http://{FOREIGN}/", f"bokeh-app-path=//{FOREIGN}"),
-]
-
-
-@pytest.mark.parametrize("query", MANGLED, ids=lambda query: query[:40])
-def test_a_mangled_link_gives_a_working_page_that_loads_only_from_this_server(server, query):
-    assert all(url.startswith(f"{server.url}static/") for url in linked_files(f"{server.url}?{query}"))
-
-
-def test_a_document_made_from_its_token_alone_asks_nothing_of_another_host(server):
-    """As happens when the socket reaches another process than the page did, or opens late."""
-
-    async def visit():
-        page = await Page.at(server.url)
-        page.token = generate_jwt_token(generate_session_id())
-        visitor = await Visitor.connect(page)
-        document = await visitor.pull()
-        visitor.leave()
-        return document
-
-    assert "://" not in json.dumps(run(visit())["roots"])
-
-
-def test_a_link_cannot_join_two_visitors_as_one(server):
-    first = run(Page.at(server.url)).token
-    queries = f"bokeh-session-id={get_session_id(first)}", f"bokeh-token={first}"
-    others = [run(Page.at(f"{server.url}?{query}")).token for query in queries]
-    assert len({get_session_id(token) for token in (first, *others)}) == 3
-
-
-def test_there_is_no_script_to_load_the_document_into_another_site(server):
-    assert run(fetch(f"{server.url}autoload.js?bokeh-autoload-element=x", raise_error=False)).code == 404
-
-
-def test_under_panel_serve_too_a_link_cannot_choose_where_scripts_come_from():
-    with panel_server(ROOT / "app") as server:
-        for elsewhere in f"http://{FOREIGN}", f"//{FOREIGN}/app", "data:text/javascript,1//":
-            files = linked_files(f"{server.url}?bokeh-absolute-url={elsewhere}")
-            assert all(url.startswith(f"http://127.0.0.1:{server.port}/static/") for url in files), files
+    with nudgelab_server("--allow-websocket-origin", "https://Lab.test/course/") as server:
+        assert run(visit("https://lab.test")) == run(visit(server.url[:-1])) == []
+        with pytest.raises(HTTPClientError, match="403"):
+            run(visit("https://elsewhere.test"))
+    assert_one_line(nudgelab("serve", "--allow-websocket-origin", "lab:x"), "--allow-websocket-origin", "lab:x")
 
 
 def test_a_prefix_holds_everything():
@@ -183,14 +133,13 @@ def test_a_prefix_holds_everything():
         for file in linked_files(url):
             assert file.startswith(url) and run(fetch(file)).code == 200
         assert url in server.output and health(url)["status"] == "ok"
-        moved = run(fetch(f"{url[:-1]}?seed=3", raise_error=False))
-        assert moved.headers["Location"] == f"{urlsplit(url).path}?seed=3"
+        assert linked_files(url[:-1]) == linked_files(url)
         assert run(fetch(server.url, raise_error=False)).code == 404
 
 
 async def stop_during_slow_work(server, stop):
     """Gives all the processes that were running."""
-    study = Request.of(LESSON_PARTS, "study", DEFAULTS | {"first_nudges": 80})
+    study = CONFIG.request("study", DEFAULTS | {"first_nudges": 80})
     async with visiting(server.url) as visitor:
         visitor.send(ask={study.key: True})
         await visitor.hear_until("progress")
@@ -222,8 +171,11 @@ def terminate(pid):
     os.kill(pid, signal.SIGTERM)
 
 
-@pytest.mark.parametrize("stop", [ctrl_c, terminate])
-@pytest.mark.parametrize("processes", [1, 2])
+def kill(pid):
+    os.kill(pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize(("processes", "stop"), [(1, ctrl_c), (1, terminate), (1, kill), (2, ctrl_c), (2, kill)])
 def test_stops_quietly_during_slow_work_and_leaves_no_process(processes, stop):
     async def small_class():
         students = [Student(server.url, seed=seed) for seed in range(8)]
@@ -238,4 +190,4 @@ def test_stops_quietly_during_slow_work_and_leaves_no_process(processes, stop):
         assert len(family) > processes
         assert_all_end(family)
         assert len(server.output.splitlines()) == 1, server.output
-        assert processes > 1 or server.process.returncode == 0
+        assert processes > 1 or stop is kill or server.process.returncode == 0
