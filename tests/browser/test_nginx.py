@@ -55,7 +55,7 @@ def test_the_page_gets_new_frames_through_nginx(proxied, open_page):
 
     loaded = widget.page.evaluate("performance.getEntriesByType('resource').map((each) => each.toJSON())")
     scripts = [each for each in loaded if ".min.js" in each["name"]]
-    assert scripts and all(each["name"].startswith(f"{proxied}/static/") for each in scripts)
+    assert scripts and all(each["name"].startswith(f"{proxied}/scripts/") for each in scripts)
     assert all(each["encodedBodySize"] < each["decodedBodySize"] / 2 for each in scripts)
 
 

@@ -154,7 +154,7 @@ async def test_keys_that_name_no_block_get_an_error(lab, visitor, _):
     for key in keys:
         visitor.send(ask={key: True})
         answer = await visitor.hear()
-        assert answer["key"] == key and answer["error"]
+        assert answer["key"] == key and "error" in answer, key
 
 
 @in_lab

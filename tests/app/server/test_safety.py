@@ -78,7 +78,8 @@ def test_a_message_beyond_the_limits_ends_only_that_connection(url, message):
     async def visit():
         async with visiting(url) as bystander, visiting(url) as sender:
             sender.socket.write_message(message, binary=isinstance(message, bytes))
-            assert await sender.socket.read_message() is None
+            with pytest.raises(ConnectionError):
+                await sender.hear()
             assert sender.socket.close_code in (1003, 1009)
             assert await bystander.answers() == []
 
@@ -121,9 +122,8 @@ def test_a_mangled_link_gives_a_working_page_that_loads_only_from_this_server(ur
 def test_a_login_given_to_panel_serve_still_guards_the_page_its_blocks_and_its_socket():
     port = free_port()
     command = [PROGRAMS / "panel", "serve", ROOT / "app", "--address", "127.0.0.1", "--port", str(port)]
-    with running(
-        [*command, "--basic-auth", "for-this-test", "--cookie-secret", "for-this-test"], port, "/app"
-    ) as server:
+    command += ["--basic-auth", "for-this-test", "--cookie-secret", "for-this-test"]
+    with running(command, port, "/app") as server:
         for path in "", "/block?key=x":
             assert "login" in run(fetch(server.url + path, raise_error=False)).headers["Location"]
         assert run(fetch(f"{server.url}/ws", raise_error=False)).code == 403

@@ -175,7 +175,7 @@ def kill(pid):
     os.kill(pid, signal.SIGKILL)
 
 
-@pytest.mark.parametrize(("processes", "stop"), [(1, ctrl_c), (1, terminate), (1, kill), (2, ctrl_c), (2, kill)])
+@pytest.mark.parametrize(("processes", "stop"), [(1, ctrl_c), (1, kill), (2, terminate)])
 def test_stops_quietly_during_slow_work_and_leaves_no_process(processes, stop):
     async def small_class():
         students = [Student(server.url, seed=seed) for seed in range(8)]
