@@ -81,3 +81,15 @@ class ExperimentsCard(Card):
         super().__init__(settings, **values)
         if cases is not None:
             self._config = PageConfig(cases=read_deck(cases), host="card")
+
+
+class AdjustCard(Card):
+    """The causal diagram, and a model that adjusts for the variables that a student picks."""
+
+    view = "adjust"
+
+
+class PlayCard(Card):
+    """The student nudges the ball herself."""
+
+    view = "play"

@@ -11,6 +11,7 @@ import bokeh
 import panel
 from bokeh.server.tornado import BokehTornado
 from cachetools import LRUCache
+from tornado.routing import Matcher
 from tornado.web import ErrorHandler, RequestHandler
 
 from ..errors import UserError
@@ -23,8 +24,8 @@ from ..settings.text import as_text
 from .internals import SCRIPTS, Protected, Socket
 from .scheduler import SCHEDULER, SLOW_MS
 
-Route = tuple[str, type[RequestHandler], dict[str, Any]]
-"""A pattern for the path after the prefix, a Tornado handler, and the keywords of its `initialize`."""
+Route = tuple[str | Matcher, type[RequestHandler], dict[str, Any]]
+"""A pattern for the path after the prefix, or a Matcher; a Tornado handler; and the keywords of its `initialize`."""
 
 _pages: LRUCache[tuple[Any, ...], bytes] = LRUCache(64)  # A class follows one link, or a few.
 _VERSION = f"{bokeh.__version__}-{panel.__version__}"
@@ -132,4 +133,5 @@ def page_routes(config: PageConfig, context: Any) -> list[Route]:
 
 def add_routes(host: BokehTornado, prefix: str, routes: Sequence[Route]) -> None:
     """They come after those that were added before, and before Bokeh's own."""
-    host.add_handlers(".*", [(re.escape(prefix) + path, handler, given) for path, handler, given in routes])
+    start = re.escape(prefix)
+    host.add_handlers(".*", [(start + path if isinstance(path, str) else path, *rest) for path, *rest in routes])
