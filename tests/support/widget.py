@@ -76,12 +76,11 @@ class Widget:
             layer,
         )
 
+    def pixel(self, plot, x, y):
+        return self.plot(plot).evaluate("(host, [x, y]) => nudgelab.plotAt(host).pixelAt(x, y)", [x, y])
+
     def click_plot(self, plot, x, y):
-        place = self.plot(plot).evaluate(
-            """(host, [x, y]) => nudgelab.plotAt(host).pixelAt(x, y)""",
-            [x, y],
-        )
-        self.plot(plot).click(position=place)
+        self.plot(plot).click(position=self.pixel(plot, x, y))
         return self.settled()
 
     def link(self):

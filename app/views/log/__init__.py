@@ -2,7 +2,7 @@
 
 import param
 
-from ....sim import MODELS
+from ....sim import MODELS, LogSetup
 from ...render.section import Part, PlotLayout, Section
 from ...settings.parameters import Role, about
 from .frames import EXTRA_AXES, SAME_EPISODES, SLOPE_AXIS, log_block, log_cost
@@ -27,7 +27,7 @@ SECTION = Section(
     views=("lesson", "log"),
     height=1300,
     settings=Settings,
-    flags={"confounded": ["who=operator !cancel=0"]},
+    flags={"confounded": ["who=operator !cancel=0"], "other-log": ["seed", f"!episodes={LogSetup.episodes}", "!walls"]},
     facts={"models": MODELS, "unexplained": ("state", "belief")},
     parts={"log": Part(log_block, SAME_EPISODES, "noise", ("watched", "who"), log_cost)},
     plots={

@@ -58,6 +58,10 @@ export function bindControls(widget) {
       widget.render();
     });
   }
+  // A complaint is about what was just typed, and goes with the next thing done.
+  widget.addEventListener("change", () => {
+    for (const input of all(root, "[type=number]")) complain(input, "");
+  });
   // The state opens and closes sections, so that a section's first frame is asked for in the same instant.
   root.addEventListener("click", (event) => {
     const section = targetOf(event, "summary")?.parentElement?.dataset.section;
@@ -81,7 +85,6 @@ const written = new WeakMap(); // input → the value that it was last given
 function showInput(input, spec, value) {
   if (written.get(input) === asText(value)) return; // Leave alone what someone is still typing.
   written.set(input, asText(value));
-  complain(input, "");
   if (input.type === "checkbox") input.checked = spec.kind === "names" ? value.includes(input.value) : value;
   else if (input.type === "radio") input.checked = input.value === asText(value);
   else input.value = asText(value);

@@ -8,7 +8,7 @@ from nudgelab.app.cli import main as cli
 from nudgelab.app.cli.report import ROUNDING_NOTE
 from pytest import approx
 
-LESSON = json.loads((Path(__file__).parents[1] / "data/lesson-readouts.json").read_text())
+LESSON = json.loads((Path(__file__).parents[2] / "data/lesson-readouts.json").read_text())
 ROWS = [(row, tolerance) for kind, tolerance in (("log", 1e-8), ("ensemble", 0.005)) for row in LESSON[kind]]
 
 

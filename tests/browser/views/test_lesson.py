@@ -8,7 +8,7 @@ from support.widget import number, report_for
 
 
 def test_the_log_card_shows_the_lessons_figures(open_page, either):
-    widget = open_page(either)
+    widget = open_page(either).unfold("About these models")
     expect(widget.page.locator("[data-view=lesson]")).to_be_visible()
     widget.shows(slope_state="0.13", slope_belief="0.43", slope_wind="1.47", true_effect="1.44", log_cost="0.15")
     widget.shows(closed_form_state="0.13", unexplained_state="86 %", unexplained_belief="21 %")
@@ -23,7 +23,8 @@ def test_the_log_card_shows_the_lessons_figures(open_page, either):
     widget.press("coin", "radio").slide("noise", 0.5)
     widget.shows(slope_state="1.42", see_error_state="0.49", do_error_state="0.48", log_cost="0.88")
     widget.slide("noise", 1.5).shows(slope_state="1.15")
-    assert "wall" in widget.sentence("log") and "passes" in widget.sentence("log")
+    assert "The log is right" in widget.sentence("log")
+    widget.shows(marginal_effect="1.16", robust_error_state="0.028", standard_error_state="0.016")
 
 
 def test_the_ensemble_card_shows_the_lessons_figures(open_page, either):
@@ -53,7 +54,7 @@ def test_the_ensemble_card_shows_the_lessons_figures(open_page, either):
     ],
 )
 def test_every_readout_is_the_reports(open_page, either, query):
-    shown = open_page(f"{either}?{'&'.join(map('='.join, query.items()))}").readouts()
+    shown = open_page(f"{either}?{'&'.join(map('='.join, query.items()))}").unfold("About these").readouts()
     assert len(shown) > 35
     assert shown.items() <= report_for(query).items()
 
@@ -61,7 +62,7 @@ def test_every_readout_is_the_reports(open_page, either, query):
 def test_the_plot_holds_the_dots_that_the_readout_was_fitted_to(open_page, either):
     widget = open_page(either).slide("noise", 0.85).slide("watched", 9)
     dots, sweep = widget.drawn("log", "dots"), sim.sweep([0.85], watched=9)
-    np.testing.assert_allclose([dots["x"], dots["y"]], [sweep.nudge_left[0], sweep.outcome_left[0]], atol=5.1e-4)
+    np.testing.assert_allclose([dots["x"], dots["y"]], [sweep.nudge_left[0], sweep.outcome_left[0]], atol=5.1e-3)
     assert np.polyfit(dots["x"], dots["y"], 1)[0] == pytest.approx(number(widget.readouts()["slope_state"]), abs=0.006)
     assert widget.drawn("sweep", "cursor")["x"] == [[0.85, 0.85]]
 

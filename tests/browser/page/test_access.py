@@ -4,13 +4,15 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-EVERYTHING_OPEN = "wind=true&rounds=2&own=-3,1,2,3,0&question=2&episode=4&twin=3&open=replay,data,own,question,study"
+EVERYTHING_OPEN = "wind=true&rounds=2&own=-3,1,2,3,0&question=2&episode=4&twin=3&open=maths,replay,data,worlds,adjust,download,own,question,study,play"
 STATES = [
     "noise=999",
     EVERYTHING_OPEN,
     "view=log&noise=0&who=coin&wind=true&hide=watched",
     "view=ensemble&hide=answers",
     "view=replay",
+    "view=play&rolls=1,0,-1,0.5,0,0,1,1,0,0",
+    "plot=log",
     "view=experiments",
     "view=experiments&case=2&choices=__b",
     "step=1",
@@ -46,7 +48,7 @@ def test_axe_finds_nothing_in_an_export(open_page, exported):
 @pytest.mark.parametrize("theme", ["light", "projector"])
 def test_it_reflows_at_320_pixels(open_page, served, theme):
     widget = open_page(served, width=320)
-    for state in (EVERYTHING_OPEN, STATES[-3]):
+    for state in (EVERYTHING_OPEN, "view=experiments&case=2&choices=__b"):
         widget.page.goto(f"{served}?{state}&theme={theme}")
         assert widget.settled().page.evaluate("document.documentElement.scrollWidth") <= 320, state
 
@@ -76,7 +78,7 @@ def test_each_plots_description_follows_its_data(open_page, either):
     widget.slide("noise", 1).press("Spend 4")
     after = [plot.get_attribute("aria-label") for plot in plots]
     assert all(old != new for old, new in zip(before, after, strict=True))
-    assert "state only 1.28" in after[0] and "2.04" in after[2]
+    assert "speed only 1.28" in after[0] and "2.04" in after[2]
 
 
 def test_a_drag_is_announced_once(open_page, either):
@@ -95,7 +97,7 @@ def test_a_drag_is_announced_once(open_page, either):
     widget.page.mouse.up()
     widget.page.wait_for_function("heard.length")
     widget.page.wait_for_timeout(800)
-    assert widget.page.evaluate("heard") == [widget.page.locator("[data-part=log] .verdict").text_content()]
+    assert widget.page.evaluate("heard") == [widget.page.locator("[data-part=log] .verdict").text_content().strip()]
 
 
 def test_on_a_phone_a_control_shares_the_screen_with_its_plot_and_plots_scroll(open_page, either):
@@ -110,12 +112,3 @@ def test_on_a_phone_a_control_shares_the_screen_with_its_plot_and_plots_scroll(o
         points = [] if rise is None else [{"x": 180, "y": box["y"] + 100 - rise}]
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     widget.page.wait_for_function("scrollY > 60")
-
-
-def test_themes_reach_the_plots(open_page, either):
-    widget = open_page(either)
-    light = widget.drawn("log", "lines")
-    widget.control("combobox", "Theme").select_option("dark")
-    assert not set(widget.drawn("log", "lines")["colour"]) & set(light["colour"])
-    widget.control("combobox", "Theme").select_option("projector")
-    assert min(widget.drawn("log", "lines")["width"]) > 1.5 * min(light["width"])

@@ -44,14 +44,15 @@ def test_a_link_reopens_what_was_seen_and_adds_no_history(open_page, either):
     }
     assert widget.page.evaluate("history.length") == entries
     again = open_page(widget.link())
-    assert again.page.locator("main").inner_text().startswith(widget.page.locator("[data-card=log]").inner_text())
+    assert again.sentence("log") == widget.sentence("log")
     assert again.readouts() == widget.readouts()
 
 
 def test_back_returns_from_the_tour_to_what_was_seen(open_page, either):
-    widget = open_page(either).slide("noise", 1).press("Guided tour", "link").press("Next step", "link")
+    widget = open_page(either).slide("noise", 1).press("Guided tour", "link")
+    widget.page.locator("a[data-to='step=2']").first.click()
     widget.page.go_back()
-    expect(widget.page.get_by_text("Step 1 of 8")).to_be_visible()
+    assert widget.query()["step"] == "1"
     widget.page.go_back()
     expect(widget.page.locator("[data-readout=slope_state]:visible")).to_have_text("1.28")
 
@@ -68,26 +69,3 @@ def test_a_view_shows_one_card_alone(open_page, either, view, has, lacks):
     widget = open_page(f"{either}?view={view}")
     expect(widget.page.locator(f"[data-view={view}] [data-readout={has}]")).to_be_visible()
     expect(widget.page.locator(f"[data-readout={lacks}]")).to_have_count(0)
-
-
-def test_a_quiz_hides_controls_and_answers(open_page, either):
-    widget = open_page(f"{either}?hide=noise,rounds,answers&noise=0.35&episode=2")
-    expect(widget.control("slider", "noise")).to_have_count(0)
-    expect(widget.control("button", "Spend")).to_have_count(0)
-    expect(widget.page.get_by_text("Nudge noise 0.35 m/s").last).to_be_visible()
-    widget.slide("watched", 5).press("Reveal the wind", "checkbox")
-    expect(widget.page.locator("[data-readout], .verdict")).to_have_count(0)
-    assert "1.44" not in widget.page.locator("main").aria_snapshot()
-    assert not {"truth", "+ wind"} & set(widget.drawn("log", "labels")["text"])
-    expect(widget.page.locator("[data-plot=sweep], [data-plot=split], [data-section=study]")).to_have_count(0)
-    expect(widget.press("Share").control("checkbox", "The answers")).to_be_disabled()
-    assert "world" not in widget.drawn("band", "labels")["text"]
-
-
-def test_a_slip_in_a_quizs_link_shows_no_answers(open_page, served):
-    widget = open_page(served)
-    for query in ("hide=answers,seed,wind.", "hide=answers.", "hide=nosie,answers", "hide=answers&hide=seed"):
-        widget.page.goto(f"{served}?{query}&episode=1")
-        assert widget.settled().readouts() == {}, query
-        labels = widget.drawn("floor", "labels")["text"] + widget.drawn("belief", "labels")["text"]
-        assert any("wind" in label for label in labels) != ("wind" in query)

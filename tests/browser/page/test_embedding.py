@@ -21,7 +21,7 @@ def hosted(request):
 
 
 def snippet(widget, view, *hidden):
-    widget.control("combobox", "Show").select_option(view)
+    widget.control("combobox", "Show").select_option(f"view={view}&plot=&step=0")
     for name in hidden:
         widget.page.locator("[data-share]").get_by_role("checkbox", name=name).check()
     return widget.control("textbox", "Snippet").input_value()
@@ -37,7 +37,7 @@ def fits(frame):
 def test_snippets_work_side_by_side_on_another_origin(open_page, hosted, tmp_path):
     teacher = open_page(f"{hosted}?noise=0.35").press("Share")
     views = ["log", "log", "ensemble", "replay", "experiments", "lesson"]
-    snippets = [snippet(teacher, view, *(["Steps watched"] if place else [])) for place, view in enumerate(views)]
+    snippets = [snippet(teacher, view, *(["Steps watched"] if place == 1 else [])) for place, view in enumerate(views)]
     assert all('sandbox="allow-scripts allow-same-origin allow-downloads"' in each for each in snippets)
     assert teacher.control("textbox", "Link").input_value() == f"{hosted}?noise=0.35&hide=watched"
     teacher.page.close()

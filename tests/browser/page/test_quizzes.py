@@ -1,0 +1,102 @@
+"""Over random quizzes, nothing hidden is in the text, the plots, their descriptions or a download."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from nudgelab.app.page.schema import opened
+from nudgelab.app.render.readouts import fixed
+from nudgelab.app.settings.text import as_text
+from playwright.sync_api import expect
+from support.secrets import answers_at, random_quiz, wind_at
+from support.servers import nudgelab, nudgelab_server
+
+# All that a student could read, or have read to her, but for the numbers of the ball that is rolling.
+ON_SHOW = """() => {
+  for (const details of document.querySelectorAll("details:not([data-section])")) details.open = true;
+  const plots = [...document.querySelectorAll("[data-plot]:not([data-empty])")].filter((each) => each.checkVisibility());
+  const column = (name) => plots.flatMap((host) => nudgelab.plotAt(host).sources.flatMap(({ data }) => [...(data[name] ?? [])]));
+  const main = document.querySelector("main").cloneNode(true);
+  for (const each of main.querySelectorAll("[hidden], [data-roll]")) each.remove();
+  const gusts = [...document.querySelectorAll("[data-part=log] .gust")].filter((each) => each.checkVisibility({ visibilityProperty: true }));
+  return { words: [main.textContent, ...plots.map((host) => host.ariaLabel)].join(" "), labels: column("text"), colours: column("colour"), gusts: gusts.length };
+}"""
+BAND_COLOURS = {"#17519f", "#b23413"}
+
+
+def check_quiz(widget, address, quiz, hidden):
+    values = opened(quiz)
+    for view in ("lesson", "experiments") if "answers" in hidden else ("lesson",):
+        sections = widget.page.evaluate("nudgelab.config.specs.open.only.filter((name) => name !== 'study')")
+        link = {name: as_text(value) for name, value in (quiz | {"view": view, "open": sections}).items()}
+        widget.page.goto(f"{address}?{urlencode(link)}")
+        shown = widget.settled().page.evaluate(ON_SHOW)
+        words = " ".join([shown["words"], *shown["labels"]])
+        if "answers" in hidden:
+            assert not set(re.findall(r"−?\d+\.\d+", words)) & answers_at(values), link
+            assert not {"truth", "true slope", "world", "+ real wind"} & set(shown["labels"]), link
+            assert not any(widget.page.locator(".verdict:visible").all_inner_texts()), link
+        if "wind" in hidden:
+            assert not re.search(rf"wind[^\d.]{{0,6}}{fixed(abs(wind_at(values)))}", words), link
+            assert not BAND_COLOURS & set(shown["colours"]) and not shown["gusts"], link
+            assert not {"replay_from_wind", "replay_from_kicks"} & widget.readouts().keys(), link
+        if widget.control("button", "Download CSV").count():
+            expect(widget.page.locator("[data-download] input:visible")).to_have_count(0)
+            with widget.page.expect_download() as download:
+                widget.press("Download CSV")
+            assert download.value.path().read_text().startswith("episode,velocity,belief,nudge,distance\n")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hidden_by_the_link(open_page, either, seed):
+    quiz = random_quiz(seed, computes=either.startswith("http"))
+    check_quiz(open_page(either, reduced_motion="reduce"), either, quiz, quiz["hide"])
+
+
+def test_hidden_by_the_flag(open_page, tmp_path):
+    flag, asking = ["--hide", "answers,wind"], {"hide": [], "wind": True, "step": 1}
+    assert nudgelab("export", "--view", "log", *flag, tmp_path / "quiz.html").returncode == 0
+    with nudgelab_server(*flag) as server:
+        for address in (server.url, (tmp_path / "quiz.html").as_uri()):
+            widget = open_page(address, reduced_motion="reduce")
+            check_quiz(widget, address, random_quiz(3, address == server.url) | asking, ["answers", "wind"])
+            widget.page.close()
+
+
+def test_fixed_controls_stay_fixed_and_show_their_values(open_page, served):
+    widget = open_page(f"{served}?who=coin&noise=0.5&walls=false&seed=17&rounds=1&own=1,2&hide=who,noise,walls,seed,rounds,own&open=")
+    for text in ("Nudge noise 0.50 m/s", "Seed 17", "Walls off"):
+        expect(widget.page.get_by_text(text).first).to_be_visible()
+    before = widget.query()
+    widget.press("Guided tour", "link").press("Lesson", "link").slide("Log range", 1.2)
+    assert widget.query() == before | {"log_range": "1.2"}
+
+
+def test_a_slip_in_a_quizs_link_shows_no_answers(open_page, served):
+    widget = open_page(served)
+    for query in ("hide=answers,seed,wind.", "hide=nosie,answers", "hide=answers&hide=seed"):
+        widget.page.goto(f"{served}?{query}&episode=1")
+        assert widget.settled().readouts() == {}, query
+    expect(widget.press("Share").control("checkbox", "The answers")).to_be_disabled()
+
+
+def test_a_shared_quiz_leaves_out_its_authors_answers_and_a_students_link_keeps_hers(open_page, either):
+    widget = open_page(f"{either}?view=experiments&case=1&choices=_b&guesses=c").press("Share")
+    link, answers = widget.control("textbox", "Link").first, widget.control("checkbox", "The answers")
+    assert "choices=_b" in link.input_value()
+    answers.check()
+    widget.press("Share").press("Share")
+    expect(answers).to_be_checked()
+    assert link.input_value() == f"{either}?case=1&view=experiments&hide=answers"
+    widget.press("Lesson", "link")
+    assert link.input_value() == f"{either}?case=1&hide=answers"
+    student = open_page(f"{either}?view=experiments&case=1&choices=_b&hide=answers").press("Share")
+    assert "choices=_b" in student.control("textbox", "Link").first.input_value()
+
+
+def test_share_lists_only_the_controls_of_what_is_shared(open_page, served):
+    widget = open_page(served).press("Share")
+    widget.control("combobox", "Show").select_option("plot=sweep&step=0")
+    boxes = widget.page.locator(".boxes label:visible").all_inner_texts()
+    assert boxes == ["The answers", "Who nudges", "Nudge noise", "Steps watched"]
+    assert widget.control("textbox", "Link").first.input_value() == f"{served}?plot=sweep"
