@@ -18,7 +18,7 @@ VISIBILITY: Derived = {
     "answers": ["!hide=answers"],  # readouts, verdicts, scores and whatever shows the true effect
     "wind-known": ["!hide=wind", "wind"],  # each episode's wind, and whatever gives it away
     "wind-data": ["answers wind-known"],  # the wind in a download, from which the answer follows
-    "curve": ["answers world", "answers !open=own !plot=own_band !plot=own_spread"],  # the calm world's true curve
+    "curve": ["answers world", "answers !open=own !plot=own_band"],  # the calm world's true curve
     "touring": ["step answers !plot"],  # Even the tour's questions hold answers.
     "paged": ["touring", "view=lesson", "view=play", "view=experiments"],  # the links to other pages
 }

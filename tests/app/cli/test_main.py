@@ -90,7 +90,7 @@ main()
 """
     run = subprocess.run([sys.executable, "-c", script, *words.split()], capture_output=True, text=True, cwd=tmp_path)
     assert run.returncode == 0 and run.stdout
-    assert set(run.stderr.split()) & {"numpy", "panel", "bokeh"} == {"numpy"}
+    assert set(run.stderr.split()) & {"argparse", "panel", "bokeh"} == {"argparse"}
 
 
 @pytest.mark.parametrize("command", ["serve", "report", "export"])
