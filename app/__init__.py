@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .cards import EnsembleCard, ExperimentsCard, LogCard, ReplayCard
+    from .cards import AdjustCard, EnsembleCard, ExperimentsCard, LogCard, PlayCard, ReplayCard
     from .page.schema import PageSettings
 
-__all__ = ["EnsembleCard", "ExperimentsCard", "LogCard", "PageSettings", "ReplayCard"]
+__all__ = ["AdjustCard", "EnsembleCard", "ExperimentsCard", "LogCard", "PageSettings", "PlayCard", "ReplayCard"]
 
 
 def __getattr__(name: str) -> Any:

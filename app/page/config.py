@@ -39,6 +39,7 @@ class PageConfig:
     defaults: Values = field(default_factory=lambda: DEFAULTS)
     cases: Cases | None = None
     host: Literal["server", "card", "file", "site"] = "server"
+    extra_html: str = ""  # what a command adds to the served page, after the widget's script
 
     @property
     def computes(self) -> bool:

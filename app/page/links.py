@@ -9,6 +9,11 @@ from ..settings.text import Spec
 from .schema import DEFAULTS, SPECS, opened, parse
 
 
+def setting_name(key: str) -> str:
+    """Links pass through editors that escape ampersands, and people copy names from the command line."""
+    return re.sub(r"^(amp;)+", "", key.strip().lower()).replace("-", "_")
+
+
 def is_offered(spec: Spec, value: object) -> bool:
     """A page may narrow a setting: an exported file to the values that it holds, and a deck to its length."""
     if spec["kind"] == "number" and isinstance(value, int | float) and value > spec["max"]:
@@ -23,8 +28,7 @@ def read_link(
     """Every setting, and the names of those whose value could not be used. Other sites' keys are ignored."""
     given, refused, hidden = {}, [], set(defaults["hide"])
     for key, text in pairs:
-        # Links pass through editors that escape ampersands, and people copy names from the command line.
-        if (name := re.sub(r"^(amp;)+", "", key.strip().lower()).replace("-", "_")) not in specs:
+        if (name := setting_name(key)) not in specs:
             continue
         hidden |= set(re.split(r"\W+", text.lower())) if name == "hide" else set()
         try:

@@ -54,9 +54,11 @@ def _references(results: sim.Adjustments) -> list[Piece]:
     ]
 
 
-def estimate_scene(results: sim.Adjustments, given: tuple[str, ...], instrument: bool = False) -> dict[str, Any]:
+def estimate_scene(
+    results: sim.Adjustments, given: tuple[str, ...], instrument: bool = False, choice: Series = _CHOICE
+) -> dict[str, Any]:
     """The chosen estimate beside the truth, over the one that it is best compared with."""
-    chosen = (_CHOICE, results[given])
+    chosen = (choice, results[given])
     rows = (
         [(_INSTRUMENT, results.instrument), chosen]
         if instrument

@@ -72,7 +72,7 @@ def rolled_scene(
     return scene(_X_SPAN, _Y_SPAN, pieces + end_labels(ends, _X_SPAN[1], _Y_SPAN), about, more)
 
 
-def _own_verdict(game: play.Game) -> tuple[str, str]:
+def own_verdict(game: play.Game) -> tuple[str, str]:
     if (fit := play.fit_line(game.nudges, game.distances)) is None:
         return (
             "Your log cannot say what a nudge does.",
@@ -92,7 +92,7 @@ def _own_verdict(game: play.Game) -> tuple[str, str]:
     return headline, "Your nudges did not follow the wind closely. Start again, aim for the flag, and see what changes."
 
 
-def _coin_verdict(own: play.Game, coin: play.Game) -> tuple[str, str]:
+def coin_verdict(own: play.Game, coin: play.Game) -> tuple[str, str]:
     slope, _ = play.fit_line(coin.nudges, coin.distances) or (None, None)
     return (
         f"The coin’s log says {metres(slope)}. Really a 1 m/s nudge adds {metres(TRUE_EFFECT)}.",
@@ -118,7 +118,7 @@ def play_block(values: Values, progress: Progress) -> Block:
     floor = _on_the_floor(tosses, coin.winds[shown], loop=True)
     return {
         "false": Frame(
-            text, {"rolled": rolled_scene(games)}, data=_own_turn(own, seed), when=verdict(_own_verdict(own))
+            text, {"rolled": rolled_scene(games)}, data=_own_turn(own, seed), when=verdict(own_verdict(own))
         ),
-        "true": Frame({}, {"rolled": both}, data=floor, when=verdict(_coin_verdict(own, coin))),
+        "true": Frame({}, {"rolled": both}, data=floor, when=verdict(coin_verdict(own, coin))),
     }

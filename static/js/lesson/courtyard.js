@@ -60,10 +60,11 @@ class Courtyard {
       ball.setKeyframes({ transform: path.map((x) => `rotate(${3 * (x - path[path.length - 1])}rad)`) });
     }
     // A plot's scales follow its ranges only when it is painted.
-    if (element.dataset.lights) requestAnimationFrame(() => this.#lightDot());
+    requestAnimationFrame(() => this.#lightDot());
   }
 
   #lightDot() {
+    if (!this.element.dataset.lights) return;
     const host = one(this.part.element, `[data-plot=${this.element.dataset.lights}]`);
     const [plot, dot] = [this.part.plots.get(host), this.rolls[this.index]?.dot];
     if (!plot?.view || !dot || this.element.dataset.phase !== "measured") return this.#dot.remove();
