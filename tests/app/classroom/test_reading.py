@@ -134,7 +134,7 @@ def test_rosters():
     assert list(read_roster(canvas, "SIS Login ID")) == ["s01", "s02", "s03", "s04"]
     for text, names in [
         ("Last name,First name,Groups\nOne,Student,A", {"Student One": 1}),
-        ("Student\nOne, Student\nONE,  STUDENT\n", {"One, Student": 2}),
+        ("Student\nOne, Pupil\nONE,  PUPIL\n", {"One, Pupil": 2}),
     ]:
         Path("roster.csv").write_text(text)
         assert read_roster(Path("roster.csv"), None) == names
