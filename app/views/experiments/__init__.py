@@ -9,7 +9,7 @@ from ....sim.choice import standard_cases
 from ...render.section import Adaptation, Options, Part, PlotLayout, Section
 from ...settings.parameters import Role, Text, about
 from ...settings.rules import BLANK, Entry
-from .deck import LETTERS, MOST_CASES_ON_A_PAGE, score_block
+from .deck import LETTERS, MOST_CASES_ON_A_PAGE, deck_in_links, fingerprint, score_block
 from .frames import NO_CHOICE, case_block
 
 _CHOICES = {NO_CHOICE: BLANK} | {letter: letter for letter in LETTERS}
@@ -45,7 +45,11 @@ def _adapt(options: Options) -> Adaptation:
         "case": Part(partial(case_block, deck), ("case", "seed"), "choice", ("case",)),
         "score": Part(partial(score_block, deck), ()),
     }
-    return Adaptation(parts, {"case": {"max": len(deck), "allows": f"a whole number from 0 to {len(deck):,}"}})
+    specs = {
+        "case": {"max": len(deck), "allows": f"a whole number from 0 to {len(deck):,}"},
+        "deck": {"fingerprint": fingerprint(deck), "written": deck_in_links(deck)},
+    }
+    return Adaptation(parts, specs)
 
 
 SECTION = Section(
@@ -53,14 +57,15 @@ SECTION = Section(
     "Which experiment?",
     position=30,
     views=("experiments",),
-    height=1850,
+    height=900,
     settings=Settings,
     rules=[Entry("choice", of="choices", at="case", first=0, letters=_CHOICES)],
+    flags={"chosen": ["case !choice=none", "!choice=none !choice=c"]},  # The warm-up has no experiment C.
     inner_plots={
         "teaching": PlotLayout(
             "What each experiment teaches", "information (nats)", "", "bands labels", margin="--margin-wide"
         )
     },
     adapt=_adapt,
-    facts={"nats_in_a_bit": math.log(2)},
+    facts={"nats_in_a_bit": math.log(2), "strip_length": 13},
 )

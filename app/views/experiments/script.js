@@ -1,25 +1,51 @@
-// The running score: the mean, over the cases answered so far, of risks that Python worked out.
-import { all, write } from "../../../static/js/view/dom.js";
+// Keeps a link's choices with the deck that they were made on, and shows how far they have got.
+import { BLANK } from "../../../static/js/state/rules.js";
+import { all } from "../../../static/js/view/dom.js";
 import { extensions } from "../../../static/js/view/extensions.js";
+import { showScore } from "./score.js";
+import { showProgress } from "./strip.js";
 
-extensions.afterShow.push(({ element, state }, { data: { scores } }) => {
-  if (!scores) return;
-  const answered = [...state.choices]
-    .map((letter, index) => scores[index] && { ...scores[index], yours: scores[index].risks[letter] })
-    .filter((row) => row?.yours !== undefined);
-  /** @type {(get: (row: any) => number) => string} */
-  const mean = (get) =>
-    answered.length
-      ? (answered.reduce((sum, row) => sum + get(row), 0) / answered.length).toFixed(4).replace("-", "−")
-      : "–";
-  /** @type {Record<string, string | number>} */
-  const values = {
-    answered: answered.length,
-    best_choices: answered.filter((row) => row.yours <= row.best + 1e-12).length,
-    yours: mean((row) => row.yours),
-    chance: mean((row) => row.chance),
-    best: mean((row) => row.best),
-    score: mean((row) => row.yours - row.chance),
-  };
-  for (const slot of all(element, "[data-score]")) write(slot, String(values[slot.dataset.score ?? ""]));
+/** @type {(state: State) => boolean} The warm-up is the same in every deck. */
+const dependsOnDeck = ({ choices }) => [...choices.slice(1)].some((letter) => letter !== BLANK);
+
+/** @type {(widget: Widget) => "this" | "other" | "unknown"} Which deck were the choices made on? */
+function deckOfChoices({ config, state }) {
+  const { fingerprint, written } = /** @type {any} */ (config.specs.deck);
+  if (!dependsOnDeck(state) || state.deck === fingerprint) return "this";
+  if (state.deck || state.choices.length > config.specs.case.max + 1) return "other";
+  return written && config.host !== "card" ? "unknown" : "this";
+}
+
+extensions.changes.choose = (widget, { letter }) => {
+  if (deckOfChoices(widget) === "other") return {};
+  const { written } = /** @type {any} */ (widget.config.specs.deck);
+  return dependsOnDeck(widget.state) ? { choice: letter } : { choice: letter, deck: written };
+};
+
+/** @type {(widget: Widget, card: HTMLElement) => void} */
+function showDeck(widget, card) {
+  const deck = deckOfChoices(widget);
+  card.dataset.deck = deck;
+  for (const notice of all(card, "[data-deck-notice]")) {
+    notice.hidden = notice.dataset.deckNotice !== deck;
+    notice.toggleAttribute("data-notice", !notice.hidden);
+  }
+  for (const button of all(card, "[data-action=choose]")) {
+    button.toggleAttribute("disabled", deck === "other");
+    if (deck === "other") button.setAttribute("aria-pressed", "false");
+  }
+  showProgress(card, deck === "other" ? "" : widget.state.choices, widget.state.case, widget.config.specs.case.max);
+}
+
+/** @type {WeakSet<Element>} */
+const followed = new WeakSet();
+
+extensions.afterShow.push(({ widget, element, state }, { data: { scores } }) => {
+  const card = /** @type {HTMLElement | null} */ (element.closest("[data-card=experiments]"));
+  if (!card) return;
+  if (scores) showScore(element, deckOfChoices(widget) === "other" ? "" : state.choices, scores);
+  if (followed.has(card)) return;
+  followed.add(card);
+  // The strip must keep up even while a case is on its way.
+  widget.addEventListener("render", () => showDeck(widget, card));
 });
