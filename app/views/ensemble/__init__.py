@@ -20,17 +20,17 @@ class Settings(param.Parameterized):
     )
 
 
+_SENTENCE = ("verdict", "reason")
 SECTION = Section(
     "ensemble",
     "Where the log is silent",
     position=20,
     views=("lesson", "ensemble"),
-    height=1300,
+    height=1150,
     settings=Settings,
-    rules=[
-        Reset("log_range", {"rounds": 0, "own": []})
-    ],  # A new range is a new first log, so its spending starts over.
+    # A new range is a new first log, so its spending starts over.
+    rules=[Reset("log_range", {"rounds": 0, "own": []})],
     parts={"ensemble": Part(ensemble_block, (*FIRST_LOG, "rounds"), "rival", ("rounds", "log_range"), spending_cost)},
-    plots={"band": BAND, "spread": SPREAD},
+    plots={"band": BAND._replace(sentence=_SENTENCE), "spread": SPREAD._replace(sentence=_SENTENCE)},
     facts={"per_round": PER_ROUND},
 )

@@ -8,8 +8,8 @@ from ...render.section import Part, Section
 from ...settings.parameters import Role, Stepped, about
 from ...settings.rules import Count
 from ..ensemble.bands import BAND, SPREAD
-from ..ensemble.frames import FIRST_LOG, spending_cost
-from .frames import own_block
+from ..ensemble.frames import FIRST_LOG
+from .frames import own_block, own_cost
 
 
 class Settings(param.Parameterized):
@@ -34,8 +34,16 @@ SECTION = Section(
     settings=Settings,
     rules=[Count("own", PER_ROUND, into="rounds")],
     opened_by=("own", []),
-    parts={"own": Part(own_block, (*FIRST_LOG, "rounds", "own"), cost=spending_cost)},
+    parts={"own": Part(own_block, (*FIRST_LOG, "own"), cost=own_cost)},
     plots={"own_band": BAND._replace(title="Your ensemble", layers=f"{BAND.layers} cursor", **_YOURS)},
-    inner_plots={"own_spread": SPREAD._replace(title="Your spread", layers=f"{SPREAD.layers} cursor", **_YOURS)},
+    inner_plots={
+        "own_spread": SPREAD._replace(
+            title="How much your networks disagree",
+            size="strip",
+            y_tick_count=2,
+            layers=f"{SPREAD.layers} cursor",
+            **_YOURS,
+        )
+    },
     facts={"per_round": PER_ROUND},
 )

@@ -1,5 +1,6 @@
 """Spending nudges to learn about one nudge that may not itself be tried."""
 
+from ....sim.strategies import SEPARATION
 from ...render.section import Part, Section
 from ..ensemble.bands import BAND
 from ..ensemble.frames import FIRST_LOG, spending_cost
@@ -18,4 +19,5 @@ SECTION = Section(
             title="Spending for the question, beside disagreement", controls=("question", "rounds")
         )
     },
+    facts={"separation": SEPARATION},
 )

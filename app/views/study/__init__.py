@@ -14,7 +14,7 @@ SECTION = Section(
     parts={"study": Part(study_block, (*FIRST_LOG, "own", "question"), cost=lambda values: 1000)},
     plots={
         "study": PlotLayout(
-            "Worst error after two rounds, on 20 seeds",
+            "Worst error after two rounds, from 20 first logs",
             "worst error (m)",
             "",
             "lines marks labels",

@@ -1,53 +1,70 @@
-"""Frames of "Over 20 seeds": a paired dot plot of every strategy's worst error."""
+"""Frames of "Over 20 seeds": a paired dot plot of worst errors, and the question's strategy judged at its question."""
+
+from typing import Any
 
 import numpy as np
 
 from .... import sim
 from ....sim.arrays import Progress
+from ....sim.calm import grid_index
 from ....sim.study import STUDY_SEEDS
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, below, fixed, metres
+from ...render.readouts import all_written, below, fixed, metres, speed
 from ...render.scene import covering, label, line, marks, scene
 from ...render.series import SERIES
 from ...render.templates import render
 from ...settings.parameters import Values
+from ..question.frames import too_near
 
 
 def _verdict(study: sim.Study, means: dict[str, float]) -> str:
     best = min(means, key=means.__getitem__)
     lesson = (
-        f"Disagreement beats random on {study.wins('disagreement', 'random')} of {STUDY_SEEDS} seeds, with a mean "
-        f"worst error of {metres(means['disagreement'])} against {metres(means['random'])}"
+        f"Disagreement beats random from {study.wins('disagreement', 'random')} of the {STUDY_SEEDS} first logs. "
+        f"Its worst error averages {metres(means['disagreement'])}, against {metres(means['random'])}."
     )
     if best == "random" or not below(means[best], means["disagreement"]):
-        return f"{lesson}."
+        return lesson
     return (
-        f"{lesson}; the lowest mean goes to {SERIES[best].name} ({metres(means[best])}), "
-        f"ahead of disagreement on {study.wins(best, 'disagreement')} seeds."
+        f"{lesson} The lowest average goes to “{SERIES[best].name}”, at {metres(means[best])}. "
+        f"It beats disagreement {study.wins(best, 'disagreement')} times in {STUDY_SEEDS}."
     )
 
 
-def study_block(values: Values, progress: Progress) -> Block:
-    study = sim.study(None, progress, **values)
-    worst = np.array([ensemble.worst for ensemble in study.after.values()])
-    means = dict(zip(study.after, worst.mean(axis=1).tolist(), strict=True))
+def _scene(study: sim.Study, means: dict[str, float]) -> dict[str, Any]:
+    worst = np.array([study.after[name].worst for name in means])
     rows, x_span = -np.arange(len(worst)), covering((0, 4), worst * 1.03, step=1)
     pieces = [line(of_seed, rows, "muted", width=1, alpha=0.4) for of_seed in worst.T]
+    about = [f"Each strategy’s worst error from {STUDY_SEEDS} first logs, with a line joining the dots of each log."]
     for row, (name, mean), errors in zip(rows.tolist(), means.items(), worst, strict=True):
         pieces += [
             marks(errors, row, SERIES[name].colour, marker=SERIES[name].marker, size=10, alpha=0.6),
             line([mean] * 2, [row - 0.25, row + 0.25], "text", width=3.5),
-            label(mean, row + 0.25, f"mean {fixed(mean)}", "text", anchor="bottom_left", dx=-4, when="answers"),
-            label(x_span[1], row, SERIES[name].name, SERIES[name].colour, dx=5),
+            label(x_span[1], row, SERIES[name].name, SERIES[name].colour, anchor="bottom_left", dx=5),
+            label(x_span[1], row, f"average {fixed(mean)}", "text", anchor="top_left", dx=5),
         ]
-    plot = scene(
-        x_span,
-        (0.5 - len(worst), 0.65),
-        pieces,
-        f"Each strategy’s worst error on {STUDY_SEEDS} seeds, with a line joining the dots of each seed. "
-        "Means: " + ", ".join(f"{SERIES[name].name} {metres(mean)}" for name, mean in means.items()) + ".",
+        about.append(f"For {SERIES[name].name} it averages {metres(mean)}.")
+    return scene(x_span, (0.5 - len(worst), 0.5), pieces, " ".join(about))
+
+
+def _at_the_question(study: sim.Study, question: float) -> Frame:
+    """That strategy does not aim at the worst error, so it is judged apart."""
+    errors = {name: float(each.error[:, grid_index(question)].mean()) for name, each in study.after.items()}
+    added = slice(study.setup.first_nudges, None)
+    breaches = {name: int(too_near(each.nudges[:, added], question).sum()) for name, each in study.after.items()}
+    verdict = (
+        f"Spending for the question aims only at {speed(question)}, so we judge it there. "
+        f"Its error there averages {metres(errors['question'])}. "
+        f"Disagreement’s averages {metres(errors['disagreement'])}, and it tried too near the question "
+        f"from {breaches['disagreement']} of the {STUDY_SEEDS} first logs."
     )
-    text = all_written(study.readouts())
-    table = [{"key": name, "name": SERIES[name].name} for name in means]
-    html = {"means": render("study/means.html", rows=table)}
-    return {"": Frame(when={"answers": Frame(text | {"verdict": _verdict(study, means)}, {"study": plot}, html)})}
+    return Frame({"question_verdict": verdict}, html={"question": render("study/question.html", breaches=breaches)})
+
+
+def study_block(values: Values, progress: Progress) -> Block:
+    study = sim.study(None, progress, **values)
+    means = {name: float(each.worst.mean()) for name, each in study.after.items() if name != "question"}
+    text = all_written(study.readouts()) | {"verdict": _verdict(study, means)}
+    html = {"means": render("study/means.html", names=list(means))}
+    asked = {} if values["question"] is None else {"": _at_the_question(study, values["question"])}
+    return {"": Frame(when={"answers": Frame(text, {"study": _scene(study, means)}, html, when=asked)})}

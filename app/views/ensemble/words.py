@@ -1,0 +1,52 @@
+"""What the ensemble card says of its numbers."""
+
+from .... import sim
+from ....sim.calm import WALL_NUDGE
+from ....sim.spending import AUTOMATIC
+from ....sim.strategies import PER_ROUND
+from ...render.readouts import below, listed, metres
+from ...render.series import SERIES
+
+_SETBACK = 0.1  # m: a rise in the worst error that is worth a mention
+_FAIR = 2  # An error within this many spreads was fairly warned of.
+
+
+def wall_in_the_log(spending: sim.Spending) -> str:
+    nudges = spending.first.nudges
+    if bounces := int((nudges > WALL_NUDGE).sum()):
+        return f"The networks know of the wall from just {bounces} of the log’s {len(nudges)} balls."
+    return "No ball in the log reached the wall, so no network knows of it."
+
+
+def spread_verdict(spending: sim.Spending) -> str:
+    """Does the first ensemble's spread warn of its error? This gives nothing of the world's shape away."""
+    figures = spending.figures(spending.first)
+    times = figures["error_beyond"] / figures["spread_beyond"]
+    if times > _FAIR:
+        return f"Beyond the log, the networks’ error is {times:.0f} times their spread: agreeing is not knowing."
+    return "Beyond the log, the networks’ error is at most twice their spread: here it is a fair warning."
+
+
+def first_verdict(spending: sim.Spending) -> str:
+    return f"{wall_in_the_log(spending)} {spread_verdict(spending)}"
+
+
+def spending_sentences(spending: sim.Spending, earlier: sim.Spending) -> list[str]:
+    worst = {name: float(ensemble.worst) for name, ensemble in spending.after.items()}
+    random, disagreement, gaps = (worst[name] for name in AUTOMATIC)
+    outcome = "beats" if below(disagreement, random) else "loses to" if below(random, disagreement) else "ties with"
+    sentences = [
+        f"Trying where the networks disagree {outcome} trying at random.",
+        f"After {spending.setup.rounds * PER_ROUND} more nudges, its worst error is {metres(disagreement)} "
+        f"against {metres(random)}.",
+    ]
+    if below(gaps, min(random, disagreement)):
+        sentences.append(f"Simply filling the gaps does best, at {metres(gaps)}.")
+    before = {name: float(earlier.after.get(name, earlier.first).worst) for name in AUTOMATIC}
+    if worse := [SERIES[name].name for name in AUTOMATIC if worst[name] > before[name] + _SETBACK]:
+        sentences.append(f"This round made things worse for {listed(worse)}.")
+    return sentences
+
+
+def spending_verdict(spending: sim.Spending, earlier: sim.Spending) -> str:
+    return " ".join(spending_sentences(spending, earlier))
