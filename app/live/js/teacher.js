@@ -1,0 +1,143 @@
+// The teacher's screen: tells the server what the widget shows, and adds the class's strip, tally and plot to it.
+import { holds } from "../../../static/js/state/flags.js";
+import { queryFor } from "../../../static/js/state/link.js";
+import { neighbour } from "../../../static/js/state/values.js";
+import { unpack } from "../../../static/js/transport/blocks.js";
+import { locate } from "../../../static/js/transport/keys.js";
+import { all, isShowing, one, targetOf, write } from "../../../static/js/view/dom.js";
+import { Part } from "../../../static/js/view/part.js";
+import { bindInvitation, fill } from "./invitation.js";
+import { Line } from "./line.js";
+
+/** The cards that the phones follow: each one's part, and the setting that makes it show the answer. */
+const FOLLOWED = [
+  { card: "tour", part: "tour", answer: "guess" },
+  { card: "experiments", part: "case", answer: "choice" },
+  { card: "play", part: "play", answer: "tossed" },
+];
+const SLOWEST_QUESTION = 20_000; // ms
+
+const widget = window.nudgelab;
+const { root, config } = widget;
+root.prepend(one(document, "template#live").content);
+root.classList.add("live");
+one(root, "[data-moved=nav]").replaceWith(one(root, "header nav") ?? "");
+one(root, "[data-moved=theme]").replaceWith(one(root, "header [data-setting=theme]"));
+const classPlot = new Part(widget, one(root, "[data-class-plot]"));
+const invite = bindInvitation(root);
+
+/** @type {{ lecture?: string, shown?: string, flags: string[], reveal?: State }} the server's last word */
+let view = { flags: [] };
+/** What only this screen knows: whether the tally is open, or the game itself on show. */
+const own = new Set();
+let told = "{}";
+
+/** @param {object} message */
+const send = (message) => line.send({ lecture: view.lecture, ...message }, SLOWEST_QUESTION);
+
+const followed = () => FOLLOWED.find(({ card }) => widget.flags.has(`card=${card}`));
+/** @param {string} setting */
+const isGiven = (setting) => widget.state[setting] !== config.specs[setting].default;
+const takeBackAnswer = (setting = followed()?.answer ?? "") => widget.act({ [setting]: config.specs[setting].default });
+
+function tellPlace() {
+  const { part, answer } = followed() ?? {};
+  const place = {
+    show: part ? locate(config, part, widget.state).key : "",
+    revealed: answer ? isGiven(answer) : false,
+    answers: widget.flags.has("answers"),
+  };
+  if (!view.lecture || told === JSON.stringify(place)) return;
+  told = JSON.stringify(place);
+  own.delete("tally");
+  send({ ...place, query: queryFor(config, widget.state) });
+  showControls();
+}
+
+function showControls() {
+  const flags = new Set([...view.flags, ...own]);
+  const focused = document.activeElement;
+  for (const each of all(root, "[data-while]")) each.hidden = !holds(each.dataset.while, flags);
+  if (focused?.matches("[data-do][hidden]")) one(root, ".live-strip").focus(); // It would strand the keyboard.
+  const isOpen = holds("tally !voting", flags);
+  const button = one(root, "[data-do=tally]");
+  write(button, isOpen ? "Hide the tally" : "Show the tally");
+  button.ariaExpanded = String(isOpen);
+  classPlot.draw();
+}
+
+/** @type {(next: any, isFirst: boolean) => Promise<void>} */
+async function receive(next, isFirst) {
+  const before = sessionStorage.getItem("nudgelab-lecture");
+  if (before && before !== next.lecture) {
+    // Her choices in an earlier class would give this one the answers.
+    sessionStorage.removeItem("nudgelab-lecture");
+    view = { flags: [] };
+    line.onView = () => {};
+    return location.replace("../teach");
+  }
+  sessionStorage.setItem("nudgelab-lecture", next.lecture);
+  view = next;
+  if (isFirst) {
+    told = "{}";
+    tellPlace();
+    invite(!before);
+  }
+  write(one(root, "[data-trouble]"), next.trouble);
+  for (const slot of all(root, "[data-count]")) fill(slot, next.count);
+  for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);
+  showControls();
+  const block = next.block && (await unpack(next.block));
+  if (block && view === next) classPlot.show(block.frame(""));
+}
+
+/** @param {string} flag */
+const toggle = (flag) => own.delete(flag) || own.add(flag);
+
+/** @type {Record<string, () => unknown>} */
+const COMMANDS = {
+  invite: () => invite(true),
+  tally() {
+    if (view.flags.includes("voting")) {
+      own.add("tally");
+      send({ do: "tally" });
+    } else toggle("tally");
+  },
+  again: () => (view.flags.includes("revealed") ? takeBackAnswer() : send({ do: "again" })),
+  // Until the server has caught up, `view.reveal` is that of the case before.
+  reveal: () => view.shown === JSON.parse(told).show && widget.act(view.reveal ?? {}),
+  demonstrate: () => toggle("demonstrating"),
+  toss() {
+    own.delete("demonstrating");
+    send({ do: "toss" });
+  },
+  replay() {
+    if (!confirm("Clear the class’s rolls, and play again?")) return;
+    takeBackAnswer();
+    send({ do: "replay" });
+  },
+  new: () => confirm("Begin a new class? These tallies stay under “Earlier classes”.") && send({ do: "new" }),
+};
+
+root.addEventListener("click", (event) => {
+  const button = targetOf(event, "[data-do]");
+  if (!button) return;
+  COMMANDS[button.dataset.do ?? ""]();
+  showControls();
+});
+// The clicker goes through the cases as it goes through the tour.
+addEventListener("keydown", (event) => {
+  const by = { PageDown: 1, PageUp: -1 }[event.key];
+  if (!by || followed()?.part !== "case" || event.ctrlKey || event.metaKey || targetOf(event, "input, select")) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  if (by > 0 && !isGiven("choice")) COMMANDS.reveal();
+  else widget.act({ case: neighbour(config.specs.case, widget.state.case, by) ?? widget.state.case });
+});
+widget.addEventListener("render", () => {
+  tellPlace();
+  if (isShowing(classPlot.element)) classPlot.draw();
+});
+const line = new Line("steer", receive, () => {
+  write(one(root, "[data-trouble]"), "The phones are out of reach. If this lasts, open the link in the terminal.");
+});

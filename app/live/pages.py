@@ -1,0 +1,51 @@
+"""The markup of the phones and of the teacher's additions. Only `stage` decides what a phone is told."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, FileSystemLoader
+
+from ...sim.play import BALLS
+from ..page.config import PageConfig
+from ..page.html import TITLE
+from ..render.assets import bundle, styles
+from ..render.readouts import counted, percent
+from ..render.templates import STATIC, VIEWS, environment
+from .game import verdicts
+from .lecture import GAME, Lecture
+
+_HERE = Path(__file__).parent
+_environment = environment.overlay(loader=ChoiceLoader([FileSystemLoader(_HERE / "html"), environment.loader]))  # pyright: ignore[reportArgumentType]
+
+
+def render(template: str, /, **context: Any) -> str:
+    shared = {"title": TITLE, "styles": styles, "counted": counted, "percent": percent, "balls": BALLS}
+    return _environment.get_template(template).render(**shared, **context)
+
+
+def _css(*names: str) -> str:
+    return "".join((_HERE / "css" / f"{name}.css").read_text(encoding="utf-8") for name in names)
+
+
+def phone_page(config: PageConfig) -> str:
+    script = bundle(STATIC / "js/lesson/courtyard.js", VIEWS / "play/script.js", _HERE / "js/phone.js")
+    return render("phone.html", css=_css("tally", "phone"), script=script, config=config, specs=config.specs)
+
+
+def plain_page(template: str, prefix: str, **context: Any) -> str:
+    return render(template, css=_css("phone"), prefix=prefix, **context)
+
+
+def teacher_additions() -> str:
+    script = bundle(_HERE / "js/teacher.js")
+    return render("teacher.html", css=_css("tally", "teacher"), script=script)
+
+
+def stage(lecture: Lecture) -> str:
+    """What every phone shows."""
+    if poll := lecture.poll:
+        return render("question.html", poll=poll, revealed=lecture.answers and poll.phase == "revealed")
+    if lecture.place == GAME:
+        words = verdicts(lecture.game) if lecture.answers and lecture.game.tossed else []
+        return render("game.html", tossed=lecture.game.tossed, verdicts=words)
+    return render("waiting.html")

@@ -1,0 +1,61 @@
+"""The question on the teacher's screen, in the words of the tour or of the experiments page."""
+
+from ...sim.arrays import no_progress
+from ...sim.choice import standard_cases
+from ..errors import UserError
+from ..page.config import PageConfig
+from ..page.requests import Request
+from ..settings.parameters import Values
+from ..views.experiments.deck import LETTERS, deck_in_links
+from ..views.experiments.frames import NO_CHOICE
+from ..views.experiments.story import story_of
+from ..views.experiments.verdict import is_winner, verdict
+from ..views.tour import STEPS, quiz
+from .lecture import Question
+from .pages import render
+
+
+def _step(values: Values) -> Question:
+    asked = quiz(values["step"], values)
+    options = dict(zip(LETTERS, asked.options, strict=False))
+    name = f"Step {values['step']}"
+    words = (name, asked.title, asked.story, asked.question)
+    return Question(*words, options, [asked.right], asked.explanation, reveal={"guess": "skip"})
+
+
+def _case(config: PageConfig, request: Request) -> Question:
+    """The answer is revealed by choosing the best experiment. A near tie has no right answer."""
+    block, case = request.part.make(request.values, no_progress), request.values["case"]
+    deck = standard_cases() if config.cases is None else config.cases
+    story = story_of(deck, case)
+    letters, text = LETTERS[: len(story.options)], block[NO_CHOICE].text
+    best = int(story.problem.risks.argmin())
+    html = {name: markup.value for name, markup in block[NO_CHOICE].html.items()}
+    return Question(
+        name=f"Case {case}" if case else "Warm-up",
+        title=text["question"],
+        story=text["story"],
+        prompt="Which experiment helps most with that question?",
+        options={letter: text[f"option_{letter}"] for letter in letters} | {LETTERS[-1]: "Stop, and run nothing"},
+        right=[letter for experiment, letter in enumerate(letters) if is_winner(story.problem, experiment)],
+        explanation=" ".join(verdict(story.problem, best)),
+        reveal={"choice": letters[best], "deck": deck_in_links(deck)},
+        picture=render("board.html", letters=letters, text=text, html=html),
+    )
+
+
+def question_for(config: PageConfig, block: str) -> Question | None:
+    """`block` is the key of a block on her screen, as in `case?case=2&seed=0`."""
+    try:
+        request = config.checked_request(block)
+        if block.startswith("case?"):
+            return _case(config, request)
+        return _step(request.values) if block.startswith("tour?") and request.values["step"] else None
+    except UserError:
+        return None
+
+
+def work_out_the_tour(config: PageConfig) -> None:
+    """Some answers take a second, which the phones should not wait for. `quiz` keeps them."""
+    for step in range(1, len(STEPS) + 1):
+        quiz(step, config.defaults)

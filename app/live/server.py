@@ -1,0 +1,86 @@
+"""Starting the server of a class, and what the terminal says then."""
+
+import gzip
+import logging
+import threading
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from tornado.ioloop import PeriodicCallback
+
+from ..page.config import PageConfig
+from ..render.readouts import counted
+from ..server.serve import Route, serve
+from . import pages
+from .access import NotTheTeacher
+from .address import is_local, join_urls
+from .archive import Archive
+from .hall import Hall
+from .handlers import PAGE_PATH, Invitation, PhonePage, Refusal, SignIn, Tallies
+from .lecture import new_secret
+from .questions import work_out_the_tour
+from .sockets import PhoneSocket, TeacherSocket
+from .tallies import began
+
+_BEAT_MS = 10_000  # js/line.js gives up on a connection after two and a half of these
+
+
+def routes(hall: Hall) -> list[Route]:
+    """In order. Whatever comes after `NotTheTeacher`, the widget's own routes too, is out of the phones' reach."""
+    given = {"hall": hall}
+    return [
+        ("/?", PhonePage, given | {"packed": gzip.compress(pages.phone_page(hall.config).encode())}),
+        ("/phone", PhoneSocket, given),
+        ("/teach", SignIn, given),
+        (NotTheTeacher(hall), Refusal, given),
+        (f"{PAGE_PATH}/steer", TeacherSocket, given),
+        (f"{PAGE_PATH}/invitation", Invitation, given),
+        (rf"{PAGE_PATH}/tallies(?:-([0-9a-f]+))?\.csv", Tallies, given),
+    ]
+
+
+def greeting(hall: Hall, url: str, others: list[str]) -> str:
+    lecture = hall.lecture
+    lines = [f"Your link, to keep off the projector: {url}teach?key={lecture.secret}"]
+    if is_local(hall.join_url):
+        lines.append(f"Only this computer can join, at {hall.join_url}. To let a class in, add --address 0.0.0.0.")
+    else:
+        lines.append(f"Students join at {hall.join_url}")
+    if others:
+        lines.append(f"If phones cannot reach it, add --public-url with one of these: {' '.join(others)}")
+    if not lecture.is_empty:
+        votes = counted(lecture.vote_count, "vote")
+        lines.append(f"Carrying on with the class of {began(lecture)}, and its {votes}; --new begins another.")
+    elif earlier := hall.archive.with_work(f"{hall.archive.port}-*"):
+        lines.append(f"This is a new class; --resume carries on with that of {began(earlier[0])}.")
+    return "\n".join([*lines, "Ctrl+C stops nudgelab."])
+
+
+def live(
+    config: PageConfig,
+    address: str,
+    port: int,
+    prefix: str,
+    browser: bool,
+    origins: list[str],
+    public_url: str | None,
+    resume: bool | None,
+) -> None:
+    config = replace(config, extra_html=pages.teacher_additions())
+    hosts = [*origins, *([urlsplit(public_url).netloc] if public_url else [])]
+    hall = Hall(config, prefix, hosts)
+
+    def announce(url: str, address: str) -> str:
+        join_url, *others = [public_url] if public_url else join_urls(url, address)
+        archive = Archive(urlsplit(url).port or port)
+        hall.open(archive, archive.opening(resume), join_url)
+        PeriodicCallback(hall.beat, _BEAT_MS).start()
+        threading.Thread(target=work_out_the_tour, args=[config], daemon=True).start()
+        print(greeting(hall, url, others), flush=True)
+        # A browser may remember the address that it was started with, so that one works only once.
+        hall.ticket = new_secret() if browser else None
+        return f"{url}teach?key={hall.ticket}"
+
+    logging.getLogger("tornado.access").setLevel(logging.ERROR)  # Refusals would scroll her link out of sight.
+    additions = {"routes": routes(hall), "page_path": PAGE_PATH, "origins": hosts, "announce": announce}
+    serve(config, address, port, prefix, 1, browser, **additions)

@@ -1,0 +1,130 @@
+"""The two kinds of connection. Either is refused if another site's page opens it."""
+
+import asyncio
+import contextlib
+import json
+import time
+from typing import Any
+
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from ..errors import UserError
+from ..page.schema import parse
+from .access import is_own_site, voter_cookie
+from .hall import Hall
+from .lecture import GAME, MOST_VOTERS, Game
+from .questions import question_for
+
+MOST_MESSAGES = 30  # from one phone in a second; a held arrow key sends about as many
+NO_COOKIE, FULL, REFUSED = 4001, 4002, 4003  # as in js/phone.js
+
+
+class _Socket(WebSocketHandler):
+    def initialize(self, hall: Hall) -> None:
+        self.hall = hall
+
+    def check_origin(self, origin: str) -> bool:
+        return is_own_site(origin, self.request, self.hall)
+
+    @property
+    def ping_interval(self) -> float:
+        """A phone that has gone to sleep stops answering, and is then no longer counted as here."""
+        return 20
+
+    def send(self, text: str) -> None:
+        with contextlib.suppress(WebSocketClosedError):
+            # A screen that leaves in the middle of a message is no fault.
+            self.write_message(text).add_done_callback(lambda sent: sent.cancelled() or sent.exception())
+
+    def read(self, message: str | bytes) -> Any:
+        try:
+            return json.loads(message)
+        except (ValueError, RecursionError):
+            return None
+
+
+class PhoneSocket(_Socket):
+    cookie = stage = ""
+    _second, _messages = 0, 0
+
+    @property
+    def max_message_size(self) -> int:
+        return 512
+
+    def open(self, *args: str, **kwargs: str) -> None:
+        self.set_nodelay(True)
+        self.cookie = voter_cookie(self.request)
+        if not self.cookie:
+            return self.close(NO_COOKIE)
+        if len(self.hall.phones) >= 2 * MOST_VOTERS:
+            return self.close(FULL)
+        return self.hall.admit(self)
+
+    def on_close(self) -> None:
+        self.hall.phones.discard(self)
+        self.hall.tell_teachers_soon()
+
+    def _is_flooding(self) -> bool:
+        second = int(time.monotonic())
+        self._second, self._messages = second, self._messages + 1 if second == self._second else 1
+        return self._messages > MOST_MESSAGES
+
+    def on_message(self, message: str | bytes) -> None:
+        if self not in self.hall.phones or self._is_flooding():
+            return self._refuse()
+        lecture = self.hall.lecture
+        match self.read(message):
+            case {"ballot": ballot} if ballot != lecture.ballot:
+                return self.hall.refresh(self)
+            case {"ballot": _, "vote": str(letter)} if lecture.poll:
+                lecture.poll.vote(lecture.voter(self.cookie), letter)
+            case {"ballot": _, "rolls": str(text)} if lecture.place == GAME:
+                with contextlib.suppress(UserError):
+                    lecture.game.roll(lecture.voter(self.cookie), parse("rolls", text))
+            case _:
+                return self._refuse()
+        return self.hall.answered(self)
+
+    def _refuse(self) -> None:
+        self.on_close()
+        self.close(REFUSED)
+
+
+class TeacherSocket(_Socket):
+    def open(self, *args: str, **kwargs: str) -> None:
+        self.set_nodelay(True)
+        self.hall.teachers.add(self)
+        self.hall.tell_teachers()
+
+    def on_close(self) -> None:
+        self.hall.teachers.discard(self)
+
+    async def on_message(self, message: str | bytes) -> None:
+        lecture = self.hall.lecture
+        match self.read(message):
+            case {"lecture": key} if key != lecture.key:
+                return self.hall.tell_teachers()
+            case {"show": str(block), "revealed": bool(revealed), "answers": bool(answers), "query": str(query)}:
+                await self._show(block, revealed)
+                lecture.shown, lecture.answers, lecture.query = block, answers, query
+            case {"do": "tally"} if lecture.poll:
+                lecture.poll.close()
+            case {"do": "again"} if lecture.poll and lecture.poll.phase == "tallied":
+                lecture.poll.reopen()
+            case {"do": "toss"}:
+                lecture.game.tossed = True
+            case {"do": "replay"}:
+                lecture.game = Game(lecture.game.number + 1)
+            case {"do": "new"}:
+                return self.hall.begin_another()
+        return self.hall.steered()
+
+    async def _show(self, block: str, revealed: bool) -> None:
+        lecture = self.hall.lecture
+        if block.startswith("play?"):
+            lecture.place = GAME
+            lecture.game.tossed |= revealed
+        elif question := await asyncio.to_thread(question_for, self.hall.config, block):
+            lecture.ask(question, revealed)
+        else:
+            lecture.place = ""

@@ -1,0 +1,205 @@
+"""Votes, the saved class, the questions, the class's log and the address, without a server."""
+
+import csv
+import io
+import os
+import socket
+import stat
+import time
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+from nudgelab.app.errors import UserError
+from nudgelab.app.live import address, game, pages
+from nudgelab.app.live.archive import RESTART_MINUTES, Archive
+from nudgelab.app.live.hall import IDLE_HOURS, Hall
+from nudgelab.app.live.lecture import MOST_VOTERS, Game, Lecture, Poll, Question
+from nudgelab.app.live.questions import question_for
+from nudgelab.app.live.tallies import as_csv
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.schema import opened
+from nudgelab.app.views.tour import quiz
+from nudgelab.sim import play
+from nudgelab.sim.choice import standard_cases
+from nudgelab.sim.choice.generate import NEAR_TIE_SPAN
+from support.frames import SERVED, frames, unpack
+
+QUESTION = Question(
+    "Step 1", "=Title", "A ball.", "How far?", {"a": "<near>", "b": "far"}, ["b"], "Because.", {"guess": "skip"}
+)
+
+
+def voted(**votes):
+    lecture = Lecture()
+    lecture.ask(QUESTION, revealed=False)
+    for voter, letter in votes.items():
+        lecture.poll.vote(voter, letter)
+    return lecture
+
+
+def asked(part, config=SERVED, **settings):
+    return question_for(config, config.request(part, opened(settings)).key)
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    return Archive(5006)
+
+
+def test_a_full_vote_takes_changes_of_mind_but_no_more_voters_or_other_letters():
+    poll = Poll(QUESTION)
+    for voter in range(MOST_VOTERS + 5):
+        poll.vote(str(voter), "a")
+    poll.vote("0", "b")
+    poll.vote("1", "z")
+    assert poll.tallies == [{"a": MOST_VOTERS - 1, "b": 1}]
+
+
+def test_votes_cast_after_the_answer_was_seen_never_change_the_earlier_tally():
+    lecture = voted(one="a")
+    lecture.ask(QUESTION, revealed=True)
+    lecture.poll.vote("one", "b")
+    assert lecture.poll.tallies == [{"a": 1}]
+    lecture.ask(QUESTION, revealed=False)
+    lecture.poll.vote("one", "b")
+    assert lecture.poll.tallies == [{"a": 1}, {"b": 1}]
+    rows = list(csv.DictReader(io.StringIO(as_csv(lecture).removeprefix("\ufeff"))))
+    assert [(row["round"], row["letter"], row["votes"], row["right"]) for row in rows] == [
+        ("1", "a", "1", "0"),
+        ("1", "b", "0", "1"),
+        ("2", "a", "0", "0"),
+        ("2", "b", "1", "1"),
+    ]
+    assert rows[0]["title"] == "'=Title"
+
+
+@pytest.mark.parametrize(("phase", "answers"), [("voting", True), ("tallied", True), ("revealed", False)])
+def test_before_the_reveal_a_phone_is_sent_the_same_whichever_option_is_right(phase, answers):
+    def stage(question):
+        return pages.stage(Lecture(place="p", answers=answers, polls={"p": Poll(question, [{"one": "a"}], phase)}))
+
+    assert stage(QUESTION) == stage(replace(QUESTION, right=["a"], explanation="Else.", reveal={"choice": "a"}))
+    assert "&lt;near&gt;" in stage(QUESTION)
+
+
+def test_nor_does_a_ballot_depend_on_the_answer():
+    """A digest of the whole question would let a student try each letter until one fits."""
+    assert QUESTION.key == replace(QUESTION, right=["a"], explanation="Else.").key != replace(QUESTION, prompt="?").key
+
+
+def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
+    step, expected = asked("tour", step=4, seed=3), quiz(4, {"seed": 3})
+    assert (f"{step.story} {step.prompt}", tuple(step.options.values()), step.right) == (
+        expected.prompt,
+        expected.options,
+        [expected.right],
+    )
+    deck = standard_cases()
+    for case, risks in enumerate(deck.risks, 1):
+        best = "abc"[risks.argmin()]
+        assert asked("case", case=case).reveal == {"choice": best, "deck": ""}
+        assert (best in asked("case", case=case).right) == (np.ptp(risks) > NEAR_TIE_SPAN)
+    warm_up, shown = asked("case", case=0), frames("case", case=0)
+    assert (list(warm_up.options), warm_up.right) == (["a", "b", "s"], ["b"])
+    assert warm_up.options["b"] == shown["none"].text["option_b"]
+    assert shown["b"].text["verdict"] in warm_up.explanation
+    assert [question_for(SERVED, key) for key in ("", "log?who=x", "case?case=999&seed=0")] == [None] * 3
+    assert question_for(PageConfig(opened({"hide": ["answers"]})), SERVED.request("tour", opened({})).key) is None
+
+
+def test_rolls_cannot_be_taken_back_or_added_after_the_coin():
+    played = Game()
+    for nudges in ([0.1], [0.5, 0.2], [], [0.1, 0.2]):
+        played.roll("one", nudges)
+    played.tossed = True
+    played.roll("one", [0.1, 0.2, 0.3])
+    assert played.rolls == {"one": [0.1, 0.2]}
+
+
+def test_the_class_log_is_every_players_own_game_and_the_coin_comes_only_when_tossed():
+    players = [f"{number:08x}" for number in range(30)]
+    played = Game(rolls={each: list(-1.2 * play.winds(game.seed_of(each))) for each in players})
+    assert len({tuple(nudges) for nudges in played.rolls.values()}) == len(players)
+    games = [play.operate(nudges, game.seed_of(each)) for each, nudges in played.rolls.items()]
+    x, y = (np.concatenate([getattr(each, name) for each in games]) for name in ("nudges", "distances"))
+    (dots,) = unpack(game.class_block(played))[""]["plots"]["rolled"]["layers"]["marks"]
+    assert dots["y"] == pytest.approx(y, abs=1e-4)
+    ((headline, _),) = game.verdicts(played)
+    assert f"{np.cov(x, y)[0, 1] / x.var(ddof=1):.2f}".replace("-", "−") in headline
+    played.tossed = True
+    dots, coin = unpack(game.class_block(played))[""]["plots"]["rolled"]["layers"]["marks"]
+    assert len(coin["x"]) == len(x)
+    assert f"{np.polyfit(coin['x'], coin['y'], 1)[0]:.2f}" in game.verdicts(played)[1][0]
+
+
+def test_a_finished_player_gets_no_plot_and_no_verdict():
+    (frame,) = unpack(game.player_block("0000002a", (0.1, 0.5) * 5)).values()
+    assert set(frame) == {"text", "data"}
+    assert "says" not in str(frame)
+
+
+def test_a_class_that_has_not_rolled_can_still_toss():
+    assert game.verdicts(Game(tossed=True)) == []
+    assert len(unpack(game.class_block(Game(tossed=True)))[""]["plots"]["rolled"]["layers"]["marks"]) == 2
+
+
+def test_a_restart_carries_on_and_a_later_class_does_not(archive):
+    lecture = voted(one="a")
+    archive.save(lecture)
+    assert archive.opening(None) == lecture
+    assert stat.S_IMODE(archive.path(lecture).stat().st_mode) == 0o600
+    assert stat.S_IMODE(archive.folder.stat().st_mode) == 0o700
+    assert archive.opening(False).is_empty and Archive(5007).opening(None).is_empty
+    os.utime(archive.path(lecture), (0, time.time() - 60 * RESTART_MINUTES - 1))
+    later = archive.opening(None)
+    assert later.is_empty and later.secret != lecture.secret
+    archive.save(later)
+    assert archive.opening(True).polls == lecture.polls
+
+
+def test_a_damaged_file_is_named_and_kept(archive):
+    damaged = archive.folder / "5006-abc.json"
+    damaged.write_text('{"polls": 3}')
+    with pytest.raises(UserError, match=r"5006-abc\.json is damaged; add --new"):
+        archive.opening(None)
+    with pytest.raises(UserError, match="--resume found no class"):
+        archive.opening(True)
+    assert archive.opening(False).is_empty and damaged.exists()
+
+
+def test_a_server_left_running_begins_a_new_class_and_keeps_the_old(archive):
+    hall, lecture = Hall(SERVED, ""), voted(one="a")
+    hall.open(archive, lecture, "http://127.0.0.1:5006/")
+    hall.beat()
+    assert hall.lecture is lecture
+    lecture.changed -= 3600 * IDLE_HOURS + 1
+    hall.beat()
+    assert hall.lecture.is_empty and hall.lecture.secret == lecture.secret
+    assert archive.with_work() == [lecture]
+
+
+def test_a_disk_that_fails_is_reported_and_the_class_goes_on(archive, capsys):
+    hall, heard = Hall(SERVED, ""), []
+    hall.open(archive, voted(one="a"), "http://127.0.0.1:5006/")
+    hall.teachers.add(type("Screen", (), {"send": lambda _, text: heard.append(text)})())
+    archive.folder /= "gone"
+    hall.steered()
+    hall.steered()
+    assert "cannot be written" in heard[-1] and hall.lecture.vote_count == 1
+    assert capsys.readouterr().err.count("will not survive") == 1
+
+
+def test_the_address_is_that_of_a_real_network_that_is_up(monkeypatch):
+    made_up = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.9", "usb0": "169.254.1.1", "en0": "10.1.2.3"}
+    listed = {name: [SimpleNamespace(family=socket.AF_INET, address=each)] for name, each in made_up.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "eth0") for n in made_up})
+    here = "http://127.0.0.1:5006/lab/"
+    assert address.join_urls(here, "0.0.0.0") == ["http://10.1.2.3:5006/lab/", "http://172.17.0.1:5006/lab/"]
+    assert address.join_urls(here, "127.0.0.1") == [here]
+    shortened = map(address.short, ("http://10.1.2.3:5006/", "http://10.1.2.3:80/lab/", "https://example.org/"))
+    assert list(shortened) == ["10.1.2.3:5006", "10.1.2.3/lab", "https://example.org"]

@@ -1,0 +1,130 @@
+"""A teacher's screen and a phone, each in a real browser."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from nudgelab.app.views.tour import STEPS, quiz
+from nudgelab.sim.play import BALLS
+from playwright.sync_api import expect
+from support.hall import live_server
+
+PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "reduced_motion": "reduce", "settle": False}
+OUTAGE = ("WebSocket", "ERR_CONNECTION", "bokeh", "websocket")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with live_server(tmp_path_factory.mktemp("state")) as it:
+        yield it
+
+
+def start(open_page, server, **options):
+    """Her screen, once the clicker has put the QR code away."""
+    teacher = open_page(server.link, reduced_motion="reduce", **options)
+    expect(teacher.page.get_by_role("dialog")).to_contain_text(f"127.0.0.1:{server.port}")
+    teacher.page.keyboard.press("PageDown")
+    return teacher
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def check_access(page):
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    assert [(each["id"], each["nodes"][0]["html"][:160]) for each in found] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
+    screen, phone = start(open_page, server).page, open_page(server.url, **PHONE).page
+    receipt, asked = phone.locator("[data-receipt]"), quiz(1, {})
+    expect(screen.get_by_role("dialog")).to_be_hidden()
+    expect(phone.get_by_text(asked.question)).to_be_visible()
+    for letter, option in zip("AB", asked.options, strict=False):
+        phone.get_by_role("radio", name=option).tap()
+        expect(receipt).to_contain_text(f"for {letter} counts")
+    phone.reload()
+    expect(phone.get_by_role("radio", name=asked.options[1])).to_be_checked()
+    check_access(phone)
+    expect(screen.locator(".live-count")).to_have_text("1 voted · 1 here")
+    press(screen, "Show the tally")
+    expect(phone.get_by_role("radio")).to_have_count(0)
+    press(screen, "Vote again")
+    phone.get_by_role("radio").nth("abc".index(asked.right)).tap()
+    expect(receipt).to_contain_text("counts")
+    press(screen, "Show the tally")
+    expect(screen.get_by_role("region", name="The tally")).to_contain_text("Second vote")
+    check_access(screen)
+    press(screen, "Vote again")
+    expect(phone.get_by_role("radio")).to_have_count(3)
+    screen.locator("[data-part=tour]").get_by_role("button", name=asked.options[0]).click()
+    expect(phone.get_by_text(asked.explanation)).to_be_visible()
+    expect(phone.get_by_role("heading", level=2)).to_be_focused()
+    check_access(phone)
+    screen.get_by_text("More", exact=True).click()
+    with screen.expect_download() as saved:
+        press(screen, "Save the tallies as CSV", "link")
+    assert saved.value.path().read_text().count("Step 1") == 6
+    assert server.link.partition("key=")[2] not in screen.content() + screen.url + screen.evaluate("document.cookie")
+    screen.keyboard.press("Escape")
+    screen.keyboard.press("PageDown")
+    expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
+def test_every_slide_fits_under_the_strip(open_page, server, width, height):
+    teacher = start(open_page, server, viewport={"width": width, "height": height})
+    for step in range(1, len(STEPS) + 1):
+        teacher.page.evaluate("(step) => nudgelab.act({step, guess: 'skip', theme: 'projector'})", step)
+        teacher.settled()
+        assert teacher.page.evaluate("document.documentElement.scrollHeight") <= height, step
+
+
+def test_the_class_plays_and_then_the_coin(open_page, server):
+    screen, phone = start(open_page, server).page, open_page(server.url, **PHONE)
+    press(screen, "Be the operator", "link")
+    for ball in range(BALLS):
+        if ball == 4:
+            phone.page.reload()
+        phone.settled().slide("Your nudge", ball / 10 - 0.5).press("Nudge")
+        expect(phone.page.get_by_text(f"Ball {ball + 1} ended").first).to_be_visible()
+    check_access(phone.page)
+    log = screen.get_by_role("region", name="The class’s log")
+    expect(log).to_contain_text("The class’s log says")
+    expect(log.locator("[data-plot]")).to_have_accessible_name(re.compile("for 10 balls"))
+    expect(log.locator("canvas").first).to_be_attached()
+    press(screen, "Let a coin nudge")
+    for each in (log, phone.page.locator("main")):
+        expect(each).to_contain_text("The coin’s log says")
+    check_access(screen)
+    screen.on("dialog", lambda question: question.accept())
+    press(screen, "Play again")
+    expect(phone.page.get_by_text(f"Ball 1 of {BALLS}")).to_be_visible()
+
+
+def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, tmp_path):
+    with live_server(tmp_path) as first:
+        screen = start(open_page, first, expect_errors=OUTAGE).page
+        phone = open_page(first.url, **PHONE, expect_errors=OUTAGE).page
+        press(screen, "Which experiment?", "link")
+        phone.get_by_role("radio").first.wait_for()
+        first.process.kill()
+    phone.get_by_role("radio").nth(1).tap()
+    expect(phone.locator("[data-receipt]")).to_have_text("Sending your vote…")
+    with live_server(tmp_path, port=first.port):
+        expect(phone.locator("[data-receipt]")).to_contain_text("counts")
+        expect(screen.locator(".live-count")).to_contain_text("1 voted")
+        screen.keyboard.press("PageDown")
+        expect(phone.locator("[data-receipt]")).to_have_text("You voted B, which is right.")
+        screen.keyboard.press("PageDown")
+        expect(phone.get_by_role("heading", level=2)).to_contain_text("Case 1")
+        check_access(phone)
+        screen.on("dialog", lambda question: question.accept())
+        expect(screen.locator("[data-connection-lost]:visible")).to_have_count(0)
+        screen.get_by_text("More", exact=True).click()
+        press(screen, "Begin a new class")
+        expect(screen.get_by_role("dialog")).to_be_visible()
+        assert screen.evaluate("nudgelab.state.choices") == ""
+        expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 1")
