@@ -124,6 +124,11 @@ def play(
     return first, models
 
 
+def draws_of(seeds: Sequence[int]) -> Integers:
+    """The lesson's E at each seed, as `play` and `fit_ensembles` take them."""
+    return np.array([wrapped(seed) for seed in seeds]) + _FIRST_DRAW
+
+
 def spend_each(
     seeds: Sequence[int], names: Sequence[str] | None = None, progress: Progress = no_progress, **settings: Any
 ) -> list[Spending]:
@@ -132,7 +137,7 @@ def spend_each(
     setups = [replace(SpendSetup(**settings), seed=seed) for seed in seeds]
     if not setups:
         return []
-    setup, draws = setups[0], np.array([wrapped(each.seed) for each in setups]) + _FIRST_DRAW
+    setup, draws = setups[0], draws_of(seeds)
     first, after = play(setup, draws, setup.strategies if names is None else names, progress)
     if names is None and 0 < setup.own_rounds < setup.rounds:
         after |= play(replace(setup, rounds=setup.own_rounds), draws, ["own"])[1]

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..errors import UserError
-from ..page.links import read_link
+from ..page.links import read_link, setting_name
 from ..page.schema import DEFAULTS, SPECS, with_role
 from ..settings.lesson import LogSettings
 from ..settings.parameters import Values, pick
@@ -57,7 +57,7 @@ def link_to(url: str, world: Values) -> str:
     ours = {"view": "homework", **world, "hide": _HIDDEN}
     dropped = {*ours, "wind", *with_role("place"), *with_role("work")}
     parts = urlsplit(url)
-    kept = [pair for pair in parts.query.split("&") if pair and pair.partition("=")[0].lower() not in dropped]
+    kept = [pair for pair in parts.query.split("&") if pair and setting_name(pair.partition("=")[0]) not in dropped]
     query = urlencode({name: as_text(value) for name, value in ours.items()}, safe=",")
     return parts._replace(path=parts.path or "/", query="&".join([*kept, query])).geturl()
 

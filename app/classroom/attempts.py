@@ -16,8 +16,7 @@ def in_order_of_time(table: Table, rows: list[Row]) -> list[Row]:
     for place in table.where(_WHEN.fullmatch) if len(rows) > 1 else ():
         with suppress(ValueError, OverflowError, TypeError), warnings.catch_warnings(action="ignore"):
             one, other = (
-                sorted(rows, key=lambda row: _moment(tidy(row.cells[place]), day_first))
-                for day_first in (False, True)
+                sorted(rows, key=lambda row: _moment(tidy(row.cells[place]), day_first)) for day_first in (False, True)
             )
             if one == other:
                 return one

@@ -1,23 +1,20 @@
 """Many students' games of own nudges, played again side by side. Each ends as it does on the page."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
-from os import cpu_count
 from typing import NamedTuple
 
 import numpy as np
 
 from ... import sim
 from ...sim.ensemble import fit_ensembles
-from ...sim.spending import _FIRST_DRAW, AUTOMATIC
+from ...sim.spending import AUTOMATIC, draws_of
 from ...sim.strategies import PER_ROUND
 from ..settings.parameters import Values
 from ..views.own.standing import Standing, ranks
 
-_GAMES_AT_ONCE = 120
+_GAMES_AT_ONCE = 80
 
 
 class Game(NamedTuple):
@@ -32,31 +29,23 @@ def game_in(values: Values) -> Game | None:
     return Game(values["log_range"], values["first_nudges"], values["seed"], own) if own else None
 
 
-def standings(games: Iterable[Game]) -> dict[Game, Standing]:
+def batches_of(games: Iterable[Game]) -> Iterator[list[Game]]:
+    """Each game once, among others whose ensembles can train beside its own."""
     alike = defaultdict(list)
     for game in sorted(set(games)):
-        alike[game.log_range, game.first_nudges, len(game.own) // PER_ROUND].append(game)
-    found: dict[Game, Standing] = {}
-    with ThreadPoolExecutor(cpu_count()) as pool:  # NumPy lets go of the interpreter while it works on a large batch.
-        for (log_range, first_nudges, rounds), group in alike.items():
-            spend = partial(sim.spend_each, names=AUTOMATIC, log_range=log_range, first_nudges=first_nudges)
-            seeds = _batches(list(dict.fromkeys(game.seed for game in group)))
-            rivals = {
-                each.setup.seed: each for batch in pool.map(partial(spend, rounds=rounds), seeds) for each in batch
-            }
-            for batch in pool.map(partial(_play, rivals), _batches(group)):
-                found |= batch
-    return found
+        alike[game.log_range, game.first_nudges, len(game.own)].append(game)
+    for group in alike.values():
+        yield from (group[start : start + _GAMES_AT_ONCE] for start in range(0, len(group), _GAMES_AT_ONCE))
 
 
-def _batches(items: list) -> list[list]:
-    return [items[start : start + _GAMES_AT_ONCE] for start in range(0, len(items), _GAMES_AT_ONCE)]
-
-
-def _play(rivals: dict[int, sim.Spending], games: list[Game]) -> dict[Game, Standing]:
-    logs = np.array([[*rivals[game.seed].first.nudges, *game.own] for game in games])
-    fitted, found = fit_ensembles(logs, np.array([game.seed for game in games]) + _FIRST_DRAW), {}
-    for place, game in enumerate(games):
+def standings(batch: list[Game]) -> dict[Game, Standing]:
+    log_range, first_nudges, _, own = batch[0]
+    seeds, rounds = list({game.seed for game in batch}), len(own) // PER_ROUND
+    spent = sim.spend_each(seeds, AUTOMATIC, log_range=log_range, first_nudges=first_nudges, rounds=rounds)
+    rivals, found = dict(zip(seeds, spent, strict=True)), {}
+    logs = np.array([[*rivals[game.seed].first.nudges, *game.own] for game in batch])
+    fitted = fit_ensembles(logs, draws_of([game.seed for game in batch]))
+    for place, game in enumerate(batch):
         played = replace(rivals[game.seed], after=rivals[game.seed].after | {"own": fitted[place]})
-        found[game] = Standing(played.setup.rounds, float(fitted[place].worst), ranks(played)["own"], len(played.after))
+        found[game] = Standing(rounds, float(fitted[place].worst), ranks(played)["own"], len(played.after))
     return found

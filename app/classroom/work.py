@@ -14,7 +14,7 @@ from ..settings.parameters import Values, pick
 from ..settings.rules import BLANK
 from ..views.homework import WORLD
 from ..views.homework.slopes import SLOPE_SETTINGS, read_slope
-from ..views.tour import STEPS, answer_key
+from ..views.tour import STEPS
 
 _SKIPPED = "s"
 Marks = dict[str, Any]
@@ -94,8 +94,7 @@ def predictions_in(values: Values) -> dict[int, str]:
     return {step: letter for step, letter in enumerate(values["guesses"], 1) if letter not in (BLANK, _SKIPPED)}
 
 
-def mark_tour(values: Values) -> Marks:
-    """Only the steps that were answered are run again, so the others have no key."""
-    made = predictions_in(values)
-    key, steps = answer_key(values, made), range(1, len(STEPS) + 1)
+def mark_tour(values: Values, key: dict[int, str]) -> Marks:
+    """`key` need hold only the steps that were answered."""
+    made, steps = predictions_in(values), range(1, len(STEPS) + 1)
     return _marks([_answer(f"step {n}", made.get(n), key.get(n), made.get(n) == key.get(n)) for n in steps])

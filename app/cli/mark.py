@@ -16,7 +16,7 @@ from ..errors import UserError
 from ..files import check_writable, write_whole
 from ..views.experiments.deck import read_deck
 from ..views.homework.slopes import read_slope
-from .arguments import file_ending
+from .arguments import file_ending, progress_counter
 
 
 def _tolerance(text: str) -> float:
@@ -55,7 +55,7 @@ def _run(arguments: argparse.Namespace) -> None:
     hand_ins = read_hand_ins(read_student_table(arguments.file, picked, is_link_heading), has_work, picked)
     assigned = read_assigned(arguments.assigned) if arguments.assigned else None
     cases = read_deck(arguments.cases) if arguments.cases else standard_cases()
-    report = mark_class(hand_ins, cases, assigned, arguments.tolerance)
+    report = mark_class(hand_ins, cases, assigned, arguments.tolerance, progress_counter("Running tours and games"))
     if output:
         write_whole(output, as_csv(report))
     print(json.dumps(report) if arguments.json else as_text(report))
