@@ -12,7 +12,7 @@ from ...render.frame import Block, Frame
 from ...settings.parameters import Values
 
 MOST_CASES_ON_A_PAGE = 1000
-LETTERS = ("a", "b", "c", "s")  # in the order of sim.choice.CHOICES
+LETTERS: tuple[str, ...] = ("a", "b", "c", "s")  # in the order of sim.choice.CHOICES
 
 
 def read_deck(path: str | PathLike[str]) -> Cases:

@@ -56,7 +56,7 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
         raise UserError(f"There is no case {case}: this deck has {len(deck)}.")
     story = story_of(deck, case)
     start, risk = _before_the_choice(deck, case, story), {"risk_now": nats(story.problem.risk_now)}
-    block = dict.fromkeys((NO_CHOICE, *LETTERS), replace(start, when={"answers": Frame(risk)}))
+    block: dict[str, Frame] = dict.fromkeys((NO_CHOICE, *LETTERS), replace(start, when={"answers": Frame(risk)}))
     for letter in (*LETTERS[: len(story.options)], LETTERS[-1]):
         results = _results(story, letter, values)
         # That a case is not scored would give a near tie away, so it is told only with the answers.

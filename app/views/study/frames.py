@@ -31,7 +31,7 @@ def _verdict(study: sim.Study, means: dict[str, float]) -> str:
     )
 
 
-def _scene(study: sim.Study, means: dict[str, float]) -> dict[str, Any]:
+def study_scene(study: sim.Study, means: dict[str, float]) -> dict[str, Any]:
     worst = np.array([study.after[name].worst for name in means])
     rows, x_span = -np.arange(len(worst)), covering((0, 4), worst * 1.03, step=1)
     pieces = [line(of_seed, rows, "muted", width=1, alpha=0.4) for of_seed in worst.T]
@@ -67,4 +67,4 @@ def study_block(values: Values, progress: Progress) -> Block:
     text = all_written(study.readouts()) | {"verdict": _verdict(study, means)}
     html = {"means": render("study/means.html", names=list(means))}
     asked = {} if values["question"] is None else {"": _at_the_question(study, values["question"])}
-    return {"": Frame(when={"answers": Frame(text, {"study": _scene(study, means)}, html, when=asked)})}
+    return {"": Frame(when={"answers": Frame(text, {"study": study_scene(study, means)}, html, when=asked)})}
