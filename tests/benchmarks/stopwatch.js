@@ -21,10 +21,10 @@ function texts() {
 }
 const busy = () => document.querySelector("[aria-busy=true]:not([hidden] *, details:not([open]) *)");
 
-async function endOfFrameWhen(ready, canvases) {
+async function endOfFrameWhen(ready, canvases, isBusy = busy) {
   for (const deadline = performance.now() + 20_000; performance.now() < deadline; ) {
     await new Promise(requestAnimationFrame);
-    const wasReady = ready() && !busy();
+    const wasReady = ready() && !isBusy();
     const { port1, port2 } = new MessageChannel();
     await new Promise((resolve) => {
       port1.onmessage = resolve;
@@ -35,6 +35,9 @@ async function endOfFrameWhen(ready, canvases) {
   throw new Error("The page never finished painting.");
 }
 
+// Until the script has shown the first frame, the numbers are a still picture and the slider does nothing.
+const sliderWorks = () => window.nudgelab?.flags.size && document.querySelector("[data-readout]")?.textContent;
+window.firstScreenTime = endOfFrameWhen(sliderWorks, 0, () => false).catch(() => null);
 window.loadTime = endOfFrameWhen(texts, 3);
 
 window.armStopwatch = ({ text, canvases }) => {

@@ -13,6 +13,8 @@ STATES = [
     "view=replay",
     "view=play&rolls=1,0,-1,0.5,0,0,1,1,0,0",
     "plot=log",
+    "view=adjust&instrument=true&gust=0.5",
+    "view=homework",
     "view=experiments",
     "view=experiments&case=2&choices=__b",
     "step=1",

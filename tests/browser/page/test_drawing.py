@@ -13,12 +13,12 @@ def pixels(locator):
 
 
 def test_each_plot_alone_fits_beside_a_paragraph(open_page, served):
-    widget, heights = open_page(served, viewport={"width": 700, "height": 560}), {}
+    widget, heights = open_page(f"{served}?own=-3,1,2,3&open=", viewport={"width": 700, "height": 560}), {}
     for name in PLOTS:
         widget.page.evaluate("(plot) => nudgelab.act({ plot })", name)
         expect(widget.settled().plot(name)).to_be_visible()
         expect(widget.page.locator("header")).to_be_hidden()
-        assert widget.page.locator(".verdict:visible").inner_text() or name == "own_band", name
+        assert any(widget.page.locator(".verdict:visible").all_inner_texts()), name
         heights[name] = widget.page.locator("main").bounding_box()["height"]
     assert {name: height for name, height in heights.items() if height > 560} == {}
 
