@@ -7,35 +7,44 @@ import contextlib
 import itertools
 import statistics
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
+import psutil
 from support.chromium import chromium
-from support.servers import ROOT, nudgelab, nudgelab_server, panel_server
+from support.servers import nudgelab, nudgelab_server, panel_server
 from support.widget import Widget
 
+from .compressing_host import compressing_host
 from .delay import delayed
 
 HERE = Path(__file__).parent
-BASELINE = ROOT.parent / "shared/baseline/bare_panel.py"  # the page that the targets were set against
 PAUSE_MS = 300  # between actions
-VISITS = 5
+VISITS = 3
 UNUSED_SEEDS = itertools.count(1000)
+SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 0.75e6 / 8}
+LOADS = ("numbers, scene and slider", "plots")
 
 
 class Visit:
     """One visitor, whose timings are added to `times`."""
 
-    def __init__(self, browser, url, times, slowdown):
+    def __init__(self, browser, url, times, network=None):
         self.context, self.times = browser.new_context(viewport={"width": 1280, "height": 800}), times
         self.page = self.context.new_page()
         self.widget = Widget(self.page)
         self.page.add_init_script(path=HERE / "stopwatch.js")
-        self.context.new_cdp_session(self.page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        if network:
+            session = self.context.new_cdp_session(self.page)
+            session.send("Network.enable")
+            session.send("Network.emulateNetworkConditions", network)
         self.page.wait_for_timeout(PAUSE_MS)
         self.page.goto(url, wait_until="commit")
-        times["first load"].append(self.page.evaluate("loadTime"))
-        self.page.wait_for_timeout(700 * slowdown)
+        plots = self.page.evaluate("loadTime")
+        times[LOADS[0]].append(self.page.evaluate("window.nudgelab ? firstScreenTime : loadTime"))
+        times[LOADS[1]].append(plots)
+        self.page.wait_for_timeout(0 if network else 1000)
 
     def time(self, name, control, key=None, *, repeats=1, text=True, canvases=1):
         for _ in range(repeats):
@@ -55,84 +64,113 @@ def use_first_screen(visit):
     control = visit.widget.control
     visit.time("noise, one step", control("slider", "noise"), "ArrowRight", repeats=8)
     visit.time("steps watched", control("slider", "watched"), "ArrowRight", repeats=3)
-    visit.time("operator or coin", control("radio", "coin"))
     visit.time("steps watched, a jump", control("slider", "watched"), "End")
+    visit.time("operator or coin", control("radio", "coin"))
     visit.time("log range", control("slider", "range"), "ArrowRight", repeats=2)
     visit.time("spend 4 more nudges", control("button", "Spend 4"), repeats=3)
     visit.time("log range, a jump", control("slider", "range"), "Home")
 
 
 def use_sections(visit):
-    page, control = visit.page, visit.widget.control
+    page, control, fits = visit.page, visit.widget.control, visit.page.url.startswith("http")
 
-    def unfold(name, title):
-        visit.time(name, page.locator("summary", has_text=title))
+    @contextlib.contextmanager
+    def section(name, timed_as):
+        visit.time(timed_as, summary := page.locator(f"[data-section={name}] > summary"))
+        yield
+        summary.click()
 
     visit.time("reveal the wind", control("checkbox", "Reveal the wind"), text=False)
-    visit.time("noise, with the wind shown", control("slider", "noise"), "ArrowRight", repeats=3)
-    unfold("open the replay", "Replay")
-    visit.time("next episode", control("button", "Next episode"), repeats=2)
-    visit.widget.unfold("Replay")
-    if page.url.startswith("http"):
-        unfold("open more data", "More data")
-        visit.time("another seed", control("spinbutton", "seed"), "ArrowDown")
-        visit.time("walls off", control("checkbox", "walls"), text=False)
-        visit.time("200,000 episodes, with the bootstrap", control("button", "200,000"))
-        visit.widget.press("1,000")
-        unfold("open your own nudges", "Choose your own")
-        visit.time("place a nudge", control("button", "Place this"), repeats=3)
-        visit.time("place the fourth, and refit", control("button", "Place this"))
-        unfold("the study, three strategies", "Over 20 seeds")
-        visit.widget.unfold("Over 20 seeds")
-        unfold("open the question", "one question")
-        visit.time("move the question", control("slider", "care about"), "ArrowLeft")
-    visit.time("start the tour", control("link", "Guided tour"), canvases=0)
-    visit.time("reveal a step's answer", control("button", "Show the answer"))
-    visit.time("next step", control("link", "Next step"))
+    with section("maths", "open the maths"):
+        pass
+    with section("replay", "open the replay"):
+        visit.time("next episode", control("button", "Next episode"), repeats=2)
+    if fits:
+        with section("adjust", "open the adjustments"):
+            for name in ("wind", "belief", "later velocity"):
+                visit.time("adjust for a variable", page.get_by_role("button", name=name, exact=True))
+        with section("worlds", "open other worlds"):
+            visit.time("a new world", control("slider", "Friction"), "ArrowRight", repeats=4)
+        with section("play", "open the operator's game"):
+            visit.time("nudge a ball", page.get_by_role("button", name="Nudge", exact=True), repeats=3)
+        with section("data", "open more data"):
+            visit.time("another seed", control("spinbutton", "seed"), "ArrowDown")
+            visit.time("200,000 episodes, with the bootstrap", control("button", "200,000"))
+            visit.widget.press("1,000")
+        with section("own", "open your own nudges"):
+            visit.time("place a nudge", control("button", "Place this"), repeats=3)
+            visit.time("place the fourth, and refit", control("button", "Place this"))
+        with section("study", "the study"):
+            pass
+        with section("question", "open the question"):
+            visit.time("move the question", control("slider", "care about"), "ArrowLeft")
+    visit.time("start the tour", control("link", "Guided tour"))
+    visit.time("reveal a step's answer", page.locator("[data-to='guess=a']"))
+    visit.time("next step", page.locator("a[data-to='step=2']").first)
     visit.time("open the experiments", control("link", "Which experiment"), canvases=0)
     visit.time("next case", control("button", "Next case"), canvases=0)
-    visit.time("choose an experiment", control("button", "Set Y to 0"))
+    visit.time("choose an experiment", page.locator("[data-to='choice=b']"), canvases=0)
 
 
-def measure(browser, editions, visits, slowdown=1):
+def measure(browser, editions, network=None):
     """Median times by edition and action. Editions take turns, so that a noisy spell falls on all alike."""
     times = {name: defaultdict(list) for name in editions}
-    for _, (name, (url, use)) in itertools.product(range(visits), editions.items()):
-        visit = Visit(browser, url.format(seed=2 * next(UNUSED_SEEDS)), times[name], slowdown)
+    for _, (name, (url, use)) in itertools.product(range(VISITS), editions.items()):
+        visit = Visit(browser, url.format(seed=2 * next(UNUSED_SEEDS)), times[name], network)
         use(visit)
         visit.context.close()
     return {name: {action: statistics.median(each) for action, each in of.items()} for name, of in times.items()}
 
 
 def print_table(title, medians):
-    stock = medians.pop("yardstick")
-    step, load = stock["noise, one step"], stock["first load"]
+    """As ratios to the yardstick if it was timed, and otherwise in seconds."""
+    stock = medians.pop("yardstick", None)
+    units = {"S": stock["noise, one step"], "L": stock["plots"]} if stock else {"s": 1000}
 
-    def cell(action, time):
-        return f"{time / load:.2f} L" if action == "first load" else f"{time / step:.2f} S"
+    def cell(action, times):
+        unit = "s" if not stock else "L" if action in LOADS else "S"
+        return f"{times[action] / units[unit]:.2f} {unit}" if action in times else ""
 
-    print(f"{title}: S = {step:.0f} ms, L = {load:.0f} ms\n\n| action | {' | '.join(medians)} |")
-    print("|---" * (1 + len(medians)) + "|")
+    print(f"{title}: {', '.join(f'{unit} = {ms:.0f} ms' for unit, ms in units.items())}\n")
+    print(f"| action | {' | '.join(medians)} |\n" + "|---" * (1 + len(medians)) + "|")
     for action in max(medians.values(), key=len):
-        cells = [cell(action, times[action]) if action in times else "" for times in medians.values()]
-        print(f"| {action} | {' | '.join(cells)} |")
+        print(f"| {action} | {' | '.join(cell(action, times) for times in medians.values())} |")
     print(flush=True)
+
+
+def print_animation_cost(browser, url):
+    """The processor time of all the browser's processes, drawing in software."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.goto(url)
+    processes = [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
+    for state, prepare in {"playing": lambda: None, "paused": lambda: Widget(page).press("Pause")}.items():
+        prepare()
+        page.wait_for_timeout(3000)
+        before, start = sum(sum(each.cpu_times()[:2]) for each in processes), time.monotonic()
+        page.wait_for_timeout(8000)
+        used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
+        print(f"The Courtyard {state}: {100 * used / (time.monotonic() - start):.1f} % of a core", flush=True)
+    page.close()
 
 
 def main():
     with contextlib.ExitStack() as stack:
-        file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "lesson.html"
-        nudgelab("export", file, check=True)
-        stock = stack.enter_context(panel_server(BASELINE if BASELINE.exists() else HERE / "yardstick.py"))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        nudgelab("export", file := folder / "lesson.html", check=True)
+        nudgelab("export", "--site", folder / "site", check=True)
+        stock = stack.enter_context(panel_server(HERE / "yardstick.py"))
         server, browser = stack.enter_context(nudgelab_server()), stack.enter_context(chromium())
+        host = stack.enter_context(compressing_host(folder))
         far = f"http://127.0.0.1:{stack.enter_context(delayed(server.port, 0.1))}/"
         yardstick, unused = {"yardstick": (stock.url, use_yardstick)}, server.url + "?seed={seed}"
-        addresses = {"export": file.as_uri(), "served": server.url}
-        first_screen = yardstick | {name: (url, use_first_screen) for name, url in addresses.items()}
-        more = {"served, unused seed": (unused, use_first_screen), "served, +100 ms": (far, use_first_screen)}
-        sections = {"export": (file.as_uri(), use_sections), "served, unused seed": (unused, use_sections)}
+        hosted = {"served": server.url, "file": f"{host}lesson.html", "site": f"{host}site/index.html"}
+        addresses = hosted | {"served, unused seed": unused, "served, +100 ms": far}
+        sections = {"file": (file.as_uri(), use_sections), "served, unused seed": (unused, use_sections)}
 
-        measure(browser, yardstick | {"served": (server.url, lambda visit: None)}, 1)  # Both servers warm up.
-        print_table("The first screen", measure(browser, first_screen | more, VISITS))
-        print_table("With the CPU slowed four times", measure(browser, first_screen, 3, slowdown=4))
-        print_table("The sections", measure(browser, yardstick | sections, 3))
+        Visit(browser, stock.url, defaultdict(list)).context.close()  # Its server warms up.
+        first_screen = {name: (url, use_first_screen) for name, url in addresses.items()}
+        print_table("The first screen", measure(browser, yardstick | first_screen))
+        loads = {name: (url, lambda visit: None) for name, url in hosted.items()}
+        print_table("At 1.6 Mbit/s, with a round trip of 150 ms", measure(browser, loads, SLOW_NETWORK))
+        print_animation_cost(browser, f"{file.as_uri()}?view=log")
+        print_table("The sections", measure(browser, yardstick | sections))
