@@ -5,17 +5,29 @@ from os import PathLike
 from typing import Any, ClassVar
 
 import param
+from panel.param import Param
 from panel.viewable import Viewer
+from panel.widgets import FloatInput, IntInput
 
 from .page.config import PageConfig, plot_block
 from .page.schema import PageSettings, opened
 from .render.assets import script, styles
 from .server.channel import Channel
 from .server.scheduler import SCHEDULER
+from .settings.parameters import Stepped
 from .settings.text import as_text
 from .views.experiments.deck import read_deck
 
 _STANDARD = PageConfig(host="card")
+
+
+def _use_field_where_empty(kind: type[param.Parameter], usual: Any, field: Any) -> None:
+    """A stock slider cannot hold None, so `pn.Param(card.settings)` would blank the whole page."""
+    Param.mapping[kind] = lambda each: field if each.allow_None and isinstance(each.owner, PageSettings) else usual
+
+
+_use_field_where_empty(param.Integer, Param.mapping[param.Integer], IntInput)
+_use_field_where_empty(Stepped, Param.mapping[param.Number], FloatInput)
 
 
 class CardChannel(Channel):

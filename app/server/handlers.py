@@ -56,7 +56,7 @@ async def compressed_page(config: PageConfig, values: Values, folder: str = "") 
     return page
 
 
-def _write_compressed(handler: RequestHandler, compressed: bytes, media_type: str) -> None:
+def write_compressed(handler: RequestHandler, compressed: bytes, media_type: str) -> None:
     handler.set_header("Content-Type", f"{media_type}; charset=utf-8")
     handler.set_header("Vary", "Accept-Encoding")
     if "gzip" in handler.request.headers.get("Accept-Encoding", ""):
@@ -80,7 +80,7 @@ class Page(_Uncached):
         pairs = [(key, text.decode(errors="replace")) for key, texts in arguments.items() for text in texts]
         values, _ = read_link(pairs, self.config.defaults, self.config.specs)
         name = self.request.path.rpartition("/")[2]
-        _write_compressed(self, await compressed_page(self.config, values, name and f"./{name}/"), "text/html")
+        write_compressed(self, await compressed_page(self.config, values, name and f"./{name}/"), "text/html")
 
     def head(self) -> None:
         """How a page that has lost its server learns that it can reload."""
@@ -105,7 +105,7 @@ class Script(RequestHandler):
 
     def get(self, name: str) -> None:
         self.set_header("Cache-Control", f"public, max-age={_YEAR}")
-        _write_compressed(self, compressed_script(name), "text/javascript")
+        write_compressed(self, compressed_script(name), "text/javascript")
 
 
 class Health(RequestHandler):

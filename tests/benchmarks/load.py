@@ -7,25 +7,21 @@ import argparse
 import asyncio
 import contextlib
 import gc
-import importlib
 import itertools
 import json
-import pkgutil
 import random
+import sys
 import time
 import tracemalloc
 from dataclasses import dataclass, field
 
 import numpy as np
 import psutil
-from nudgelab.app import frames
-from nudgelab.app.parts import LESSON_PARTS, Order
-from nudgelab.app.server.serve import allow_many_sockets
-from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.page.schema import SPECS
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.schema import DEFAULTS, SPECS, PageSettings
+from nudgelab.app.server.scheduler import CACHE_BYTES
+from nudgelab.app.server.sockets import allow_many_sockets
 from nudgelab.app.settings.text import every_value
-from nudgelab.app.workshop import CACHE_BYTES
-from nudgelab.sim.arrays import no_progress
 from support.servers import nudgelab_server
 from support.student import Student
 from support.visitor import body_of, fetch
@@ -70,9 +66,8 @@ def move_a_control(state, rng):
     name = rng.choice(["noise", "watched", "who", "log_range", "rounds", *["episode"] * ("replay" in state["open"])])
     if name == "rounds":
         return {name: (state[name] + 1) % (SPECS[name]["max"] + 1)}
-    values = range(state["episodes"]) if name == "episode" else every_value(name)
-    afresh = {"rounds": 0} if name == "log_range" else {}
-    return {name: rng.choice([value for value in values if value != state[name]])} | afresh
+    values = range(state["episodes"]) if name == "episode" else every_value(PageSettings.param[name])
+    return {name: rng.choice([value for value in values if value != state[name]])}
 
 
 async def attend(lesson, student, rng, start, comes, ends):
@@ -240,17 +235,17 @@ def release(options):
 
 
 def caches(options):
-    """What the caches of fits in app/frames/ hold when full of their largest entries."""
-    modules = [importlib.import_module(f"{frames.__name__}.{m.name}") for m in pkgutil.iter_modules(frames.__path__)]
+    """What the caches of fits in app/views/ hold when full of their largest entries."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("nudgelab.app.views.")]
     found = {each for module in modules for each in vars(module).values() if hasattr(each, "cache_info")}
     most = {name: SPECS[name]["max"] for name in ("episodes", "watched", "first_nudges", "rounds")}
     values = DEFAULTS | most | {"episode": 0, "question": 2.0, "own": [0.5] * SPECS["own"]["most"], "step": 1}
     tracemalloc.start()
-    for name, part in LESSON_PARTS.items():
+    for name in (config := PageConfig()).parts:
         if name not in ("table", "study"):  # They keep nothing, and are slow to trace.
-            part.make(Order.of(LESSON_PARTS, name, values).values, no_progress)
+            config.request(name, values).make()
     full = 0
-    for cache in (each for each in found if each.cache_info().maxsize):
+    for cache in (each for each in found if each.cache_info().maxsize and each.cache_info().currsize):
         gc.collect()
         info, before = cache.cache_info(), tracemalloc.get_traced_memory()[0]
         cache.cache_clear()

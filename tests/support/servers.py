@@ -3,7 +3,10 @@
 import contextlib
 import functools
 import http.server
+import math
+import select
 import socket
+import socketserver
 import subprocess
 import sys
 import tempfile
@@ -88,3 +91,25 @@ def static_host(folder):
 def nudgelab(*arguments, **options):
     """Run the command to its end."""
     return subprocess.run([NUDGELAB, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)
+
+
+@contextlib.contextmanager
+def throttled(port):
+    """A relay to `port`. Its answers come at the relay's `bytes_per_second`, which can be changed at any time."""
+
+    class Carry(socketserver.BaseRequestHandler):
+        def handle(self):
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)) as far:
+                while True:
+                    for end in select.select([self.request, far], [], [])[0]:
+                        if not (data := end.recv(8192)):
+                            return
+                        time.sleep(len(data) / relay.bytes_per_second if end is far else 0)
+                        (self.request if end is far else far).sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Carry) as relay:
+        relay.daemon_threads, relay.bytes_per_second = True, math.inf
+        relay.url = f"http://127.0.0.1:{relay.server_address[1]}/"
+        threading.Thread(target=relay.serve_forever, daemon=True).start()
+        yield relay
+        relay.shutdown()

@@ -28,6 +28,7 @@ def test_the_page_is_compressed_never_cached_and_sets_no_cookie(url):
     headers = run(fetch(url)).headers
     assert (headers["Content-Encoding"], headers["Cache-Control"]) == ("gzip", "no-store")
     assert "Set-Cookie" not in headers
+    assert run(fetch(f"{url}?probe=1", method="HEAD")).headers["Cache-Control"] == "no-store"
 
 
 def test_nothing_of_the_request_is_copied_into_the_page(url):
