@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ..errors import UserError
 
+_JOINERS = "\u200c\u200d"  # part of the spelling of many Persian and Indic names
+
 
 def check_readable(path: Path, most_megabytes: int) -> None:
     """Refuse what is missing, not a file or too large, before any of it is read."""
@@ -32,7 +34,9 @@ def read_text(path: Path, most_megabytes: int, save_as: str) -> str:
 
 def printable(text: str) -> str:
     """Text with its control characters spelled out, so that it cannot break a line or steer a terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() or letter in _JOINERS else ascii(letter)[1:-1] for letter in text)
 
 
 def quoted(value: object) -> str:

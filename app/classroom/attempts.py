@@ -24,8 +24,8 @@ def in_order_of_time(table: Table, rows: list[Row]) -> list[Row]:
 
 
 def _moment(text: str, day_first: bool) -> float:
-    if text.isdecimal():
-        return int(text)
+    if re.fullmatch(r"[0-9]+([.,][0-9]+)?", text):  # an attempt's number, or a spreadsheet's count of days
+        return float(text.replace(",", "."))
     # dateutil reads Google's "GMT+1" as an hour behind, as POSIX does.
     text = re.sub(r"(?:GMT|UTC)(?=[-+])", "", text)
     return parser.parse(text, dayfirst=day_first and not re.match("[0-9]{4}", text)).timestamp()

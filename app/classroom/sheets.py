@@ -22,6 +22,7 @@ _SEPARATORS = "\t,;"  # The first wins a tie, so that a single column of "Last, 
 _ROWS_BEFORE_HEADER = 20
 _MOST_UNPACKED_MB = 100
 _MOST_CELLS = 2_000_000
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".pdf")
 
 
@@ -141,7 +142,7 @@ def _cell_text(cell: Any) -> str:
 @lru_cache(maxsize=4096)  # a class's file repeats the same few cells
 def tidy(cell: str) -> str:
     """Without stray or invisible spaces, and with one spelling for each accented or full-width letter."""
-    return " ".join(unicodedata.normalize("NFKC", cell).replace("\u200b", "").replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFKC", cell).translate(_INVISIBLE).split())
 
 
 def heading(cell: str) -> str:

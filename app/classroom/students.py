@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..cases.limits import MOST_STUDENTS
-from ..cases.reading import quoted
+from ..cases.reading import printable, quoted
 from ..errors import UserError
 from .columns import STUDENT_FLAG, Columns
 from .sheets import Row, Table, heading, read_table, tidy
@@ -22,6 +22,7 @@ _BEST_FIRST = ("students?", _EMAIL, _LOGIN, _NAME, _NUMBER, f"{_GIVEN}|{_FAMILY}
 _IN_A_QUESTION = r"\b(e ?mail|name|student (id|number))\b"
 # The rows that Canvas and Moodle add to an export.
 _NOT_STUDENTS = {"points possible", "student test", "test student", "overall average", "group average"}
+_PLAIN_MARKS = str.maketrans("’‘ʼ‐–—", "'''---")
 _POSTING = {"", "muted", "manual posting", "automatic posting"}
 
 
@@ -33,7 +34,8 @@ class Student(NamedTuple):
 
 
 def key_of(name: str) -> str:
-    return tidy(name).casefold()
+    """The same for two spellings of one name. Worlds are drawn from it, so a change here would move them."""
+    return printable(tidy(name)).casefold().translate(_PLAIN_MARKS)
 
 
 def read_student_table(path: Path, picked: Columns, is_known: Callable[[str], object]) -> Table:
@@ -59,7 +61,7 @@ def students_in(table: Table, picked: str | None = None) -> Iterator[tuple[Stude
     first: dict[str, tuple[str, Row]] = {}
     for row in table.rows:
         name, aliases = _name(row, places), tuple(filter(None, (_name(row, each) for each in others)))
-        is_filler = not name and {heading(cell) for cell in row.cells} <= _POSTING
+        is_filler = name in ("", "```") and {heading(cell) for cell in row.cells} <= _POSTING
         if (
             is_filler
             or _NOT_STUDENTS & set(map(heading, (name, row.cells[0], *aliases)))
@@ -76,6 +78,8 @@ def students_in(table: Table, picked: str | None = None) -> Iterator[tuple[Stude
 
 def _name(row: Row, places: list[int]) -> str:
     name = tidy(" ".join(row.cells[place] for place in places))
+    if re.fullmatch(r"[0-9]+[.,]0", name):  # A student number may be saved as a decimal.
+        return name[:-2]
     return name[1:] if name.startswith("'") and name[1:].startswith(FORMULA_STARTS) else name  # as we write it
 
 

@@ -71,6 +71,14 @@ def test_the_missing_and_those_in_another_world_are_named(run, save, load):
     assert "Student One; Student Two: handed in the same world" in run("mark", "in.csv")
 
 
+def test_odd_names_are_known_again_in_the_assigned_file(run, save, mark):
+    names = ["=1+1", "a\x1bb", "می\u200cنا", "s01@example.edu"]
+    run("assign", save("roster.csv", ["student"], *zip(names)), "out.csv", "--url", URL)
+    rows = [(name.removesuffix("@example.edu"), solved(name)) for name in names]
+    marked = mark(*rows, flags=["--assigned", "out.csv"]).values()
+    assert [(entry["status"], entry["notes"]) for entry in marked] == [("marked", [])] * len(names)
+
+
 def test_cases_are_scored_as_the_library_scores_them(mark):
     cases = standard_cases()
     choices = cases.world_information.argmax(axis=1)

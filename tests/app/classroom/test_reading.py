@@ -94,6 +94,8 @@ def test_no_scrap_of_a_wrapper_raises(scraps):
         "ID,Email,Name,Link\n1,anonymous,s01,/?choices=_a",
         "What is your name?;Work\ns01;/?choices=_a",
         "Hand-ins by name\n\nstudent,link\ns01,/?choices=_a\ns01,/?view=experiments",
+        "Timestamp,student,link\n46389.42,s01,/?choices=_a\n46389.41,s01\u200e,/?choices=_b",
+        "```csv\nstudent,link\ns01,/?choices=_a\n```",
         "Timestamp,student,link\n1/2/2027 10:00,s01,/?choices=_b\n2/1/2027 10:00,s01,/?choices=_a",
         "Timestamp,student,link\n2/1/2027 10:00,s01,/?choices=_b\n1/2/2027 10:00,s01,/?choices=_a",
     ],
@@ -135,6 +137,7 @@ def test_rosters():
     for text, names in [
         ("Last name,First name,Groups\nOne,Student,A", {"Student One": 1}),
         ("Student\nOne, Pupil\nONE,  PUPIL\n", {"One, Pupil": 2}),
+        ("Student\nO'Two\nO’Two\n1011.0\n1011", {"O'Two": 2, "1011": 2}),
     ]:
-        Path("roster.csv").write_text(text)
+        Path("roster.csv").write_text(text, encoding="utf-8")
         assert read_roster(Path("roster.csv"), None) == names
