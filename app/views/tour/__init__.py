@@ -1,15 +1,31 @@
-"""The guided tour. Its steps have settings of their own, and leave the student's alone."""
+"""The guided tour, a set of slides. Its steps have settings of their own, and leave the student's alone."""
 
 import param
 
 from ...render.section import Part, Section
 from ...settings.parameters import Role, Text, Values, about
 from ...settings.rules import BLANK, Entry
+from .. import adjust, data, log, study
+from ..ensemble.bands import BAND
 from ..log.frames import log_cost
+from .explore import explore_query
 from .frames import GUESSES, tour_block
 from .steps import STEPS, answer_key, quiz, settings_at
 
 __all__ = ["SECTION", "STEPS", "answer_key", "quiz"]
+
+
+_PLOTS = {
+    name: layout._replace(pick="", when="", size="")
+    for name, layout in {
+        "tour_log": log.SECTION.plots["log"],
+        "tour_growth": data.SECTION.plots["growth"],
+        "tour_band": BAND,
+        "tour_picks": BAND._replace(title="The nudges picked", y_label="", layers="lines marks labels"),
+        "tour_study": study.SECTION.plots["study"],
+        "tour_estimate": adjust.SECTION.plots["estimate"],
+    }.items()
+}
 
 
 class Settings(param.Parameterized):
@@ -45,5 +61,6 @@ SECTION = Section(
     settings=Settings,
     rules=[Entry("guess", of="guesses", at="step", first=1, letters=GUESSES)],
     parts={"tour": Part(tour_block, ("step", "episodes", "walls", "first_nudges", "seed"), "guess", ("step",), _cost)},
-    facts={"steps": STEPS},
+    inner_plots=_PLOTS,
+    facts={"steps": STEPS, "plots": list(_PLOTS), "explore": explore_query},
 )

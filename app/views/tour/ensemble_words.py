@@ -20,6 +20,10 @@ def study_of(first_nudges: int, seed: int) -> sim.Study:
     return sim.study(AUTOMATIC, first_nudges=first_nudges, seed=seed)
 
 
+def mean_worst_errors(study: sim.Study) -> dict[str, float]:
+    return {name: float(study.after[name].worst.mean()) for name in AUTOMATIC}
+
+
 def beyond_the_log(values: Values) -> Wording:
     readouts = automatic(values, 0).readouts()
     error, spread = readouts["error_beyond"] or 0, readouts["spread_beyond"] or 0
@@ -41,7 +45,7 @@ def beyond_the_log(values: Values) -> Wording:
 
 def choose_the_experiment(values: Values) -> Wording:
     study = study_of(values["first_nudges"], values["seed"])
-    means = {name: float(study.after[name].worst.mean()) for name in AUTOMATIC}
+    means = mean_worst_errors(study)
     best, second, _ = sorted(means, key=means.__getitem__)
     moral = {
         "gaps": "It needs no model, so it still works where the networks agree and are wrong.",

@@ -1,28 +1,44 @@
 """Frames of the tour: one block holds a step before the guess, and after each possible guess."""
 
 from ....sim.arrays import Progress
-from ...render.frame import Block, Frame
+from ...render.frame import Block, Frame, Shared
 from ...settings.parameters import Values
 from ...settings.rules import BLANK
-from .step import LETTERS
-from .steps import STEPS, quiz
+from .step import LETTERS, Picture
+from .steps import STEPS, quiz, settings_at
 
 GUESSES = {"none": BLANK, "a": "a", "b": "b", "c": "c", "skip": "s"}
 
 
+def _drawn(picture: Picture) -> dict[str, Frame]:
+    """Frames for `Frame.when`. Each flag names a piece of the markup that the picture uses."""
+    frame = Frame(
+        {"caption": picture.caption},
+        {name: Shared(scene) for name, scene in picture.plots.items()},
+        {"diagram": Shared(picture.diagram)},
+        flags=[*picture.plots, *["rolling"] * bool(picture.rolls)],
+        when={"": picture.rolls} if picture.rolls else {},
+    )
+    if picture.without_wind is None:
+        return {"": frame}
+    return {"wind-known": frame, "!wind-known": _drawn(picture.without_wind)[""]}
+
+
 def tour_block(values: Values, progress: Progress) -> Block:
-    if not values["step"]:
+    if not (step := values["step"]):
         return {}
-    asked = quiz(values["step"], values)
+    asked = quiz(step, values)
+    progress(0.7)
+    before, after = map(_drawn, STEPS[step - 1].pictures(settings_at(step, values)))
     options = dict(zip(LETTERS, asked.options, strict=True))
-    text = {"count": f"Step {values['step']} of {len(STEPS)}", "title": asked.title, "prompt": asked.prompt}
+    text = {"story": asked.story, "question": asked.question}
     text |= {f"option_{letter}": option for letter, option in options.items()}
 
     def frame(guess: str) -> Frame:
         if guess == "none":
-            return Frame(text)
-        outcome = {asked.right: "Right", "skip": "The answer"}.get(guess, "Not quite. The answer")
-        told = {"outcome": f"{outcome}: {options[asked.right].lower()}.", "verdict": asked.explanation}
-        return Frame(text | told, flags=[f"right={asked.right}"])
+            return Frame(text, when=before)
+        outcome = {asked.right: "Right.", "skip": f"It is {asked.right.upper()}."}.get(guess, "Not quite.")
+        told = {"outcome": outcome, "verdict": asked.explanation}
+        return Frame(text | told, flags=[f"right={asked.right}"], when=after)
 
     return {guess: frame(guess) for guess in GUESSES}

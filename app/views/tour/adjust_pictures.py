@@ -1,0 +1,21 @@
+"""What the steps about choosing what to adjust for draw, before the guess and after it."""
+
+from ....sim.regression import CONTROLS
+from ...settings.parameters import Values
+from ..adjust.diagram import diagram
+from ..adjust.frames import estimate_scene
+from .adjust_words import adjusted
+from .step import Picture
+
+
+def the_adjustment(values: Values) -> tuple[Picture, Picture]:
+    plot = estimate_scene(adjusted(values), tuple(values["adjust"]), values.get("instrument", False))
+    return (
+        Picture("A box marks a variable that we adjust for.", diagram=diagram(values, marked=False)),
+        Picture("", {"tour_estimate": plot}, diagram(values)),
+    )
+
+
+def the_back_door(values: Values) -> tuple[Picture, Picture]:
+    """The step's own adjustment is its answer, so until the guess the diagram shows the usual one."""
+    return the_adjustment(values | {"adjust": list(CONTROLS["state"])})[0], the_adjustment(values)[1]
