@@ -26,9 +26,9 @@ def the_back_door(values: Values) -> Wording:
     graph = Diagram.of(results.setup)
     (closes,) = (name for name in _CANDIDATES if not graph.back_doors((*CONTROLS["state"], name)))
     return Wording(
-        "Back to the operator’s log. Each arrow leads from a cause to its effect. A path to the distance that leaves "
-        "the nudge against an arrow is a back door, and it misleads us. Comparing only balls with the same value of "
-        "a variable on a path blocks it. That is called adjusting.",
+        "In the operator’s world, an arrow leads from each cause to its effect. A route from nudge to distance "
+        "that starts backwards along an arrow is a back door, and misleads us. To close one, we hold a variable on it "
+        "fixed, comparing like with like. That is called adjusting.",
         "We already adjust for the velocity. What else would close every back door?",
         ("The belief, our guess at the wind", "The wind", "The dice, the random part of the nudge"),
         LETTERS[_CANDIDATES.index(closes)],
@@ -39,9 +39,9 @@ def the_back_door(values: Values) -> Wording:
 def the_mediator(values: Values) -> Wording:
     results = adjusted(values)
     return Wording(
-        f"The coin’s log said that a 1 m/s nudge adds {metres(slope_of(results[CONTROLS['state']]))}. To be thorough, "
+        f"The coin’s log said that a 1 m/s nudge adds {metres(slope_of(results[CONTROLS['state']]))}. (The diagram calls the coin “dice”.) To be thorough, "
         "we also adjust for the later velocity, the ball’s speed one second after the nudge.",
-        "How much does the log now say that a 1 m/s nudge adds?",
+        "With the later velocity held fixed, how much does a 1 m/s nudge seem to add?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(results[values["adjust"]])),
         _verdict(results),
@@ -52,12 +52,12 @@ def the_dice(values: Values) -> Wording:
     results = adjusted(values)
     before = slope_of(results[CONTROLS["state"]])
     return Wording(
-        f"The operator is back, and rolls dice to add a random part to each nudge, typically {results.setup.noise:g} "
+        f"The operator is back. Dice add a random part to each nudge, typically {results.setup.noise:g} "
         f"m/s. This log’s slope is {fixed(before)}, and the truth is {fixed(results.true_effect)}. "
         "The dice were written down, so we adjust for them too.",
-        "What happens to the slope?",
+        "What does adjusting for the dice do to the slope?",
         CHANGES.options,
-        CHANGES.letter(slope_of(results[values["adjust"]]) - before),
+        CHANGES.letter_of_change(before, slope_of(results[values["adjust"]])),
         _verdict(results),
     )
 
@@ -68,7 +68,7 @@ def the_instrument(values: Values) -> Wording:
         f"Here is the very first log again, which said that a 1 m/s nudge adds "
         f"{metres(slope_of(results[CONTROLS['state']]))}. Its wind is lost, but its dice were kept. We ask how much "
         "the dice moved the distance, and divide by how much they moved the nudge.",
-        "How much does that say a 1 m/s nudge adds?",
+        "Judged by the dice alone, how much does a 1 m/s nudge add?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(results.instrument)),
         instrument_verdict(results),

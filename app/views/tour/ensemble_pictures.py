@@ -31,7 +31,7 @@ def _under(flags: Collection[str], plot: dict[str, Any]) -> dict[str, Any]:
 
 def beyond_the_log(values: Values) -> tuple[Picture, Picture]:
     plot = band_scene(automatic(values, 0), {"first": ""})
-    caption = "Dots are the log. The purple band is the networks’ prediction, and its width is their spread."
+    caption = "Dots are the log, the line is the prediction, and its band is the spread."
     return (
         Picture(caption, {"tour_band": _under((), plot)}),
         Picture("The thick line is what the ball really does.", {"tour_band": _under(("answers", "curve"), plot)}),
@@ -45,7 +45,7 @@ def _first_picks(values: Values) -> dict[str, Any]:
         style = SERIES[name]
         pieces += [
             line(X_SPAN, [-row] * 2, "muted", width=1, alpha=0.5),
-            marks(nudges, -row, style.colour, marker=style.marker, size=14 if row else 9),
+            marks(nudges, -row, style.colour, marker=style.marker, size=13 if row else 9, alpha=0.7),
             label(X_SPAN[1], -row, style.name, style.colour, dx=5),
         ]
     told = [f"Picked by {SERIES[name].name}: {', '.join(map(speed, nudges))}." for name, nudges in picks.items()]

@@ -36,7 +36,7 @@ def beyond_the_log(values: Values) -> Wording:
         f"Now there is no wind, and a wall stands ahead of the ball. Five small neural networks, an ensemble, learn "
         f"the distance from {values['first_nudges']} nudges within ±{values['log_range']:g} m/s. "
         "How much they disagree, their spread, is meant to warn us of error.",
-        "Beyond that range, how large is their real error, compared with their spread?",
+        "Beyond the log’s range, how large is the networks’ real error, compared with their spread?",
         _RATIOS.options,
         _RATIOS.letter(error / spread),
         f"Beyond the log they are off by {fine(error)} m, and their spread is {fine(spread)} m. {moral}",

@@ -13,7 +13,6 @@ from ..log.scenes import LogPlot
 from .log_words import FIRST_EPISODES, GENTLE_NOISE
 from .step import Picture
 
-_EXTRA = "“Extra” means beyond what the ball’s speed predicts."
 _SLOPES = (-0.5, 2.0)
 
 
@@ -42,18 +41,19 @@ class _Log:
 
 
 def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
-    log, caption = _Log(values), f"Each dot is one ball. {_EXTRA}"
+    log = _Log(values)
+    caption = "Each dot is a ball. The line allows for speed only: “extra” is what a ball’s speed does not predict."
     before, after = log.picture(caption, "plain", "state"), log.picture(caption, "plain", "state", "truth")
     return before._replace(rolls=log.rolls()), after._replace(rolls=log.rolls())
 
 
 def the_hidden_cause(values: Values) -> tuple[Picture, Picture]:
-    log, key = _Log(values), "▼ Blue balls met a headwind, ▲ orange ones a tailwind."
+    log, key = _Log(values), "Blue ▼ is a headwind, and orange ▲ a tailwind."
     plain = log.picture("The operator’s log. Each dot is one ball.", "plain", "state")
     fitted = log.picture("The green line compares balls in the same wind.", "plain", "state", "wind")
     return (
         log.picture(f"{key} Follow one colour.", "coloured", "state")._replace(without_wind=plain),
-        log.picture(f"{key} Each thin line follows one wind.", "coloured", "state", "band_lines")._replace(
+        log.picture(f"{key} Each thin line is one wind.", "coloured", "state", "band_lines")._replace(
             without_wind=fitted
         ),
     )

@@ -30,7 +30,7 @@ def what_the_log_says(values: Values) -> Wording:
         "wind and nudges the ball once, to keep it on course. A log records the nudge and the distance in the next "
         "2 s, but not the wind.",
         f"The line through the log’s {log.setup.episodes:,} balls says that a 1 m/s nudge adds "
-        f"{metres(slope_of(log.fits['state']))}. How much does it really add?",
+        f"{metres(slope_of(log.fits['state']))} of distance. How much does it really add?",
         DISTANCES.options,
         DISTANCES.letter(log.true_effect),
         f"With no friction, 1 m/s for 2 s would add 2 m. Friction cuts that to {metres(log.true_effect)}. "
@@ -44,11 +44,11 @@ def the_hidden_cause(values: Values) -> Wording:
     return Wording(
         "The operator nudges back in a tailwind and forward in a headwind. The log left that wind out. "
         "Suppose that we get it back, and compare only balls that met the same wind.",
-        "Among those balls, how much does a 1 m/s nudge seem to add?",
+        "Among balls in the same wind, how much does a 1 m/s nudge seem to add?",
         DISTANCES.options,
         DISTANCES.letter(within),
         f"In the same wind, a 1 m/s nudge adds {metres(within)}. With all winds mixed it seems to add "
-        f"{metres(overall)}, because each nudge works against its wind. "
+        f"{metres(overall)}, because the nudges work against the wind. "
         "A hidden cause of both the nudge and the distance is called a confounder.",
     )
 
@@ -59,8 +59,8 @@ def more_data(values: Values) -> Wording:
     margins = [fine(2 * (log.fits["state"].robust_error or 0)) for log in logs]
     return Wording(
         f"The line’s slope is the distance that a 1 m/s nudge seems to add. With {FIRST_EPISODES:,} balls it missed "
-        f"the truth by {metres(gaps[0])}. The same operator now logs {MOST_EPISODES:,} balls, still without the wind.",
-        "How much of that gap is left?",
+        f"the truth by a gap of {metres(gaps[0])}. The same operator now keeps a far longer log, still without the wind.",
+        f"With {MOST_EPISODES:,} balls, how much of the gap is left?",
         _SHARES.options,
         _SHARES.letter(gaps[1] / gaps[0]),
         f"The gap is still {metres(gaps[1])}. The margin for chance shrinks from {margins[0]} m to {margins[1]} m, "
@@ -75,7 +75,7 @@ def watch_longer(values: Values) -> Wording:
         f"Wind changes a ball’s speed, so we can guess the wind by watching the ball. The “{SERIES['belief'].name}” "
         f"model watches for {log.setup.watched * sim.world.STEP:g} s before the nudge. "
         "Then it compares balls for which its guess was the same.",
-        "How much will it say that a 1 m/s nudge adds?",
+        "How much will this model say that a 1 m/s nudge adds?",
         DISTANCES.options,
         DISTANCES.letter(slope),
         f"It says {metres(slope)}, and the truth is {metres(log.true_effect)}. Its guess leaves "
@@ -89,7 +89,7 @@ def toss_a_coin(values: Values) -> Wording:
     return Wording(
         f"We send the operator home. A coin now picks each nudge at random, typically {log.setup.noise:g} m/s either "
         "way. The wind blows as before, and the log still leaves it out.",
-        "How much will this log say that a 1 m/s nudge adds?",
+        "How much will the coin’s log say that a 1 m/s nudge adds?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(log.fits["state"])),
         f"{words.verdict(log)} The price: these balls typically end {metres(log.log_cost)} off course.",
@@ -104,9 +104,9 @@ def harder_nudges(values: Values) -> Wording:
         f"With nudges of typically {GENTLE_NOISE:g} m/s, the coin’s log had a slope of {fixed(gentle)}. Now the coin "
         f"nudges harder, typically {log.setup.noise:g} m/s. The floor is 8 m long, and "
         f"{'ends in walls' if log.setup.walls else 'has no walls'}.",
-        "What happens to the slope?",
+        "What do the harder nudges do to the slope?",
         CHANGES.options,
-        CHANGES.letter(slope - gentle),
+        CHANGES.letter_of_change(gentle, slope),
         f"It goes from {fixed(gentle)} to {fixed(slope)}. "
         + ("" if miss and miss.walls else f"Away from any wall the truth is {fixed(log.true_effect)}. ")
         + words.reason(log),

@@ -1,6 +1,5 @@
 """What a step of the tour is made of."""
 
-from bisect import bisect
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -32,7 +31,12 @@ class Scale(NamedTuple):
     edges: tuple[float, float]
 
     def letter(self, value: float) -> str:
-        return LETTERS[bisect(self.edges, value)]
+        """Of the value as it is shown, so that “0.50 m” is never the answer to “less than 0.5 m”."""
+        shown = round(value, 2)
+        return LETTERS[(shown >= self.edges[0]) + (shown > self.edges[1])]
+
+    def letter_of_change(self, before: float, after: float) -> str:
+        return self.letter(round(after, 2) - round(before, 2))
 
 
 DISTANCES = Scale(("Less than 0.5 m", "From 0.5 to 1 m", "More than 1 m"), (0.5, 1))

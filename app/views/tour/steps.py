@@ -1,5 +1,6 @@
 """The tour's steps in order, and their questions and answers as plain text, for the page, the marks and the vote."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -35,9 +36,17 @@ def settings_at(step: int, values: Values) -> Values:
     return _DEFAULTS | pick(_DEFAULTS | values, own.follows) | own.controls
 
 
+def _unbroken(text: str) -> str:
+    """No line may end between a number and its unit."""
+    return re.sub(r"(?<=\d) (?=[ms]\b)", "\N{NO-BREAK SPACE}", text)
+
+
 @lru_cache(maxsize=16_384)
 def _quiz(step: int, followed: tuple[tuple[str, object], ...]) -> Quiz:
-    return Quiz(STEPS[step - 1].title, *STEPS[step - 1].wording(settings_at(step, dict(followed))))
+    own = STEPS[step - 1]
+    story, question, options, right, explanation = own.wording(settings_at(step, dict(followed)))
+    options = tuple(map(_unbroken, options))
+    return Quiz(own.title, _unbroken(story), _unbroken(question), options, right, _unbroken(explanation))
 
 
 def quiz(step: int, values: Values) -> Quiz:
