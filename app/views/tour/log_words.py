@@ -102,8 +102,8 @@ def harder_nudges(values: Values) -> Wording:
     miss = miss_of(log)
     return Wording(
         f"With nudges of typically {GENTLE_NOISE:g} m/s, the coin’s log had a slope of {fixed(gentle)}. Now the coin "
-        f"nudges harder, typically {log.setup.noise:g} m/s. The floor is 8 m long, and "
-        f"{'ends in walls' if log.setup.walls else 'has no walls'}.",
+        f"nudges harder, typically {log.setup.noise:g} m/s. "
+        + ("The floor is 8 m long, and ends in walls." if log.setup.walls else "The floor has no walls."),
         "What do the harder nudges do to the slope?",
         CHANGES.options,
         CHANGES.letter_of_change(gentle, slope),
