@@ -1,15 +1,21 @@
 """What the steps about choosing what to adjust for draw, before the guess and after it."""
 
 from ....sim.regression import CONTROLS
+from ...render.series import SERIES, Series
 from ...settings.parameters import Values
 from ..adjust.diagram import diagram
 from ..adjust.frames import estimate_scene
 from .adjust_words import adjusted
 from .step import Picture
 
+_ADJUSTED = Series("adjusted", "pink", "star")
+
 
 def the_adjustment(values: Values) -> tuple[Picture, Picture]:
-    plot = estimate_scene(adjusted(values), tuple(values["adjust"]), values.get("instrument", False))
+    instrument = values.get("instrument", False)
+    plot = estimate_scene(
+        adjusted(values), tuple(values["adjust"]), instrument, SERIES["state"] if instrument else _ADJUSTED
+    )
     return (
         Picture("A box marks a variable that we adjust for.", diagram=diagram(values, marked=False)),
         Picture("", {"tour_estimate": plot}, diagram(values)),

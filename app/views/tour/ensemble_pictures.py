@@ -55,7 +55,9 @@ def _first_picks(values: Values) -> dict[str, Any]:
 def choose_the_experiment(values: Values) -> tuple[Picture, Picture]:
     study = study_of(values["first_nudges"], values["seed"])
     return (
-        Picture(f"The first {PER_ROUND} nudges that each way picks, for one log.", {"tour_picks": _first_picks(values)}),
+        Picture(
+            f"The first {PER_ROUND} nudges that each way picks, for one log.", {"tour_picks": _first_picks(values)}
+        ),
         Picture(
             f"Each mark is one of the {STUDY_SEEDS} logs. Further left is better.",
             {"tour_study": study_scene(study, mean_worst_errors(study))},

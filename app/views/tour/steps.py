@@ -17,16 +17,53 @@ _COIN = {"who": "coin", "noise": log_words.GENTLE_NOISE}
 STEPS = (
     Step("What the log says", "log", {}, _LOG, log_words.what_the_log_says, log_pictures.what_the_log_says),
     Step("The hidden cause", "log", {"wind": True}, _LOG, log_words.the_hidden_cause, log_pictures.the_hidden_cause),
-    Step("More data", "data", {"episodes": MOST_EPISODES}, ("seed", "walls"), log_words.more_data, log_pictures.more_data),
+    Step(
+        "More data", "data", {"episodes": MOST_EPISODES}, ("seed", "walls"), log_words.more_data, log_pictures.more_data
+    ),
     Step("Watch longer", "log", {"watched": 12}, _LOG, log_words.watch_longer, log_pictures.watch_longer),
     Step("Toss a coin", "log", _COIN, _LOG, log_words.toss_a_coin, log_pictures.toss_a_coin),
     Step("Harder nudges", "log", _COIN | {"noise": 1.5}, _LOG, log_words.harder_nudges, log_pictures.harder_nudges),
     Step("Beyond the log", "ensemble", {}, _ENSEMBLE, ensemble_words.beyond_the_log, ensemble_pictures.beyond_the_log),
-    Step("Choose the experiment", "ensemble", {"rounds": 2, "rival": "gaps"}, _ENSEMBLE, ensemble_words.choose_the_experiment, ensemble_pictures.choose_the_experiment),
-    Step("The back door", "adjust", {"adjust": ["velocity", "wind"]}, _LOG, adjust_words.the_back_door, adjust_pictures.the_back_door),
-    Step("Adjust for more", "adjust", _COIN | {"adjust": ["velocity", "later_velocity"]}, _LOG, adjust_words.the_mediator, adjust_pictures.the_adjustment),
-    Step("Adjust for the dice", "adjust", {"noise": 0.35, "adjust": ["velocity", "dice"]}, _LOG, adjust_words.the_dice, adjust_pictures.the_adjustment),
-    Step("Follow the dice", "adjust", {"instrument": True}, _LOG, adjust_words.the_instrument, adjust_pictures.the_adjustment),
+    Step(
+        "Choose the experiment",
+        "ensemble",
+        {"rounds": 2, "rival": "gaps"},
+        _ENSEMBLE,
+        ensemble_words.choose_the_experiment,
+        ensemble_pictures.choose_the_experiment,
+    ),
+    Step(
+        "The back door",
+        "adjust",
+        {"adjust": ["velocity", "wind"]},
+        _LOG,
+        adjust_words.the_back_door,
+        adjust_pictures.the_back_door,
+    ),
+    Step(
+        "Adjust for more",
+        "adjust",
+        _COIN | {"adjust": ["velocity", "later_velocity"]},
+        _LOG,
+        adjust_words.the_mediator,
+        adjust_pictures.the_adjustment,
+    ),
+    Step(
+        "Adjust for the dice",
+        "adjust",
+        {"noise": 0.35, "adjust": ["velocity", "dice"]},
+        _LOG,
+        adjust_words.the_dice,
+        adjust_pictures.the_adjustment,
+    ),
+    Step(
+        "Follow the dice",
+        "adjust",
+        {"instrument": True},
+        _LOG,
+        adjust_words.the_instrument,
+        adjust_pictures.the_adjustment,
+    ),
 )
 
 

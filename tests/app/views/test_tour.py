@@ -83,7 +83,10 @@ def check_log_plot(frame, log, *lines):
     }
     claims |= {f"{names[name]} #": figures(slopes[name]) for name in lines}
     check(frame.about["tour_log"], claims)
-    drawn = [float(np.ptp(each["y"]) * np.sign(each["y"][1] - each["y"][0]) / np.ptp(each["x"])) for each in frame.plots["tour_log"]["layers"]["lines"]]
+    drawn = [
+        float(np.ptp(each["y"]) * np.sign(each["y"][1] - each["y"][0]) / np.ptp(each["x"]))
+        for each in frame.plots["tour_log"]["layers"]["lines"]
+    ]
     nearest = [min(lines, key=lambda name: abs(slopes[name] - slope)) for slope in drawn]
     assert set(nearest) == set(lines) and drawn == pytest.approx([slopes[name] for name in nearest], abs=2e-3)
 
@@ -242,13 +245,19 @@ def test_step_7_looks_beyond_the_log(settings):
     slide.says(prompt, explanation).answers(error / spread)
     for frame, revealed in (slide.before, False), (slide.after, True):
         lines = frame.plots["tour_band"]["layers"]["lines"]
-        assert revealed == any(len(each["y"] if each["y"] is not None else ()) == len(TRUTH) and np.allclose(each["y"], TRUTH, atol=1e-3) for each in lines)
+        assert revealed == any(
+            len(each["y"] if each["y"] is not None else ()) == len(TRUTH) and np.allclose(each["y"], TRUTH, atol=1e-3)
+            for each in lines
+        )
         claims = {
             "Distance against nudge, as predicted by the ensemble of first log": True,
             "The first log has # nudges within ±# m/s": figures(len(first.nudges), 0.8),
         }
         worst = figures(first.worst, GRID[first.error.argmax()])
-        check(frame.about["tour_band"], claims | {"For first log the worst error is # m, at # m/s": worst} if revealed else claims)
+        check(
+            frame.about["tour_band"],
+            claims | {"For first log the worst error is # m, at # m/s": worst} if revealed else claims,
+        )
 
 
 @pytest.mark.parametrize("settings", ENSEMBLES, ids=label)
@@ -395,7 +404,10 @@ def test_no_wind_shows_or_is_sent_when_it_is_hidden(step):
 def test_there_is_no_tour_when_the_answers_are_hidden():
     """`--hide answers` and then `?step=1&guess=skip` once printed the truth."""
     assert "tour" not in PageConfig(opened({"hide": ["answers"]})).parts
-    assert all(each.part is not PageConfig().parts["tour"] for each in PageConfig().first_requests(opened({"hide": ["answers"], "step": 7})))
+    assert all(
+        each.part is not PageConfig().parts["tour"]
+        for each in PageConfig().first_requests(opened({"hide": ["answers"], "step": 7}))
+    )
 
 
 def test_the_whole_tour_is_small_enough_for_a_file():

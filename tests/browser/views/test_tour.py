@@ -13,7 +13,13 @@ _BOXES = """() => {
     bottom: Math.max(...boxes.map((box) => box.bottom)), height: boxes[0].height,
     page: [document.documentElement.scrollWidth, document.documentElement.scrollHeight] };
 }"""
-_SCREENS = [(1280, 720, "projector"), (1024, 768, "projector"), (1280, 720, "light"), (1024, 768, "dark"), (375, 667, "light")]
+_SCREENS = [
+    (1280, 720, "projector"),
+    (1024, 768, "projector"),
+    (1280, 720, "light"),
+    (1024, 768, "dark"),
+    (375, 667, "light"),
+]
 
 
 def key(widget, name):
@@ -34,7 +40,7 @@ def test_a_clicker_runs_slides_that_fit_every_screen(open_page, exported):
             seen, where = widget.page.evaluate(_BOXES), (width, theme, step, guess)
             assert state(widget, "step", "guess") == [step, guess]
             assert seen["pictures"] == 1 and seen["height"] >= 150, where
-            assert 0 <= seen["top"] and seen["bottom"] <= height, where
+            assert seen["top"] >= 0 and seen["bottom"] <= height, where
             assert seen["page"][0] <= width and (seen["page"][1] <= height or width < 400), where
             key(widget, "PageDown")
     assert state(key(widget, "PageUp"), "step", "guesses") == [STEPS - 1, "s" * STEPS]
