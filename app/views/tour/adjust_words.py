@@ -39,8 +39,9 @@ def the_back_door(values: Values) -> Wording:
 def the_mediator(values: Values) -> Wording:
     results = adjusted(values)
     return Wording(
-        f"The coin’s log said that a 1 m/s nudge adds {metres(slope_of(results[CONTROLS['state']]))}. (The diagram calls the coin “dice”.) To be thorough, "
-        "we also adjust for the later velocity, the ball’s speed one second after the nudge.",
+        f"The coin’s log said that a 1 m/s nudge adds {metres(slope_of(results[CONTROLS['state']]))}. "
+        "(The diagram calls the coin “dice”.) To be thorough, we also adjust for the later velocity, "
+        "the ball’s speed one second after the nudge.",
         "With the later velocity held fixed, how much does a 1 m/s nudge seem to add?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(results[values["adjust"]])),

@@ -10,7 +10,7 @@ from ...settings.parameters import Values, names_of, pick
 from ..data.frames import LOG_SIZES, growth_scene
 from ..log.rolls import LogRolls
 from ..log.scenes import LogPlot
-from .log_words import FIRST_EPISODES, GENTLE_NOISE
+from .log_words import FIRST_EPISODES, GENTLE_NOISE, log_of_size
 from .step import Picture
 
 _SLOPES = (-0.5, 2.0)
@@ -22,12 +22,14 @@ class _Log:
     def __init__(self, values: Values, **changes: object) -> None:
         settings = pick(values, names_of(LogSettings)) | changes
         self._sweep = sim.sweep([settings.pop("noise")], **settings)
-        self.analysis, self._plot = self._sweep[0], LogPlot(self._sweep)
+        self._analysis, self._plot = self._sweep[0], LogPlot(self._sweep)
 
     def picture(self, caption: str, *shown: str) -> Picture:
         """Its description gives the slopes of just the lines that are drawn."""
-        scene = self._plot.scene(0, self.analysis, dict.fromkeys(shown, ""))
-        slopes = {model: fit.slope for model, fit in self.analysis.fits.items()} | {"truth": self.analysis.true_effect}
+        scene = self._plot.scene(0, self._analysis, dict.fromkeys(shown, ""))
+        slopes = {model: fit.slope for model, fit in self._analysis.fits.items()} | {
+            "truth": self._analysis.true_effect
+        }
         lines = [f"{SERIES[name].name} {fixed(slopes[name])}" for name in shown if name in slopes]
         lines += [f"within one wind {fixed(slopes['wind'])}"] * ("band_lines" in shown)
         about = description(scene["about"].items[0]["text"], {"": f"Slopes: {listed(lines)}."})
@@ -60,7 +62,7 @@ def the_hidden_cause(values: Values) -> tuple[Picture, Picture]:
 
 
 def more_data(values: Values) -> tuple[Picture, Picture]:
-    logs = [_Log(values, episodes=size).analysis for size in (*LOG_SIZES, MOST_EPISODES)]
+    logs = [log_of_size(size, values["seed"], values["walls"]) for size in (*LOG_SIZES, MOST_EPISODES)]
     first = [log for log in logs if log.setup.episodes <= FIRST_EPISODES]
     caption = "The slope as the log grows. The band is its margin for chance."
     before, after = (Picture(caption, {"tour_growth": growth_scene(each, _SLOPES)}) for each in (first, logs))

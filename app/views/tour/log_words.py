@@ -1,5 +1,7 @@
 """What the steps about the log ask and answer."""
 
+from functools import lru_cache
+
 from .... import sim
 from ...render.readouts import fine, fixed, metres, percent
 from ...render.series import SERIES
@@ -18,6 +20,12 @@ def analysed(values: Values, **changes: object) -> sim.Analysis:
     return sim.analyse(**pick(values, names_of(LogSettings)) | changes)
 
 
+@lru_cache(maxsize=32)
+def log_of_size(episodes: int, seed: int, walls: bool) -> sim.Analysis:
+    """The longest is slow to make, and both the words and the plot need it."""
+    return sim.sweep([sim.LogSetup.noise], episodes=episodes, seed=seed, walls=walls)[0]
+
+
 def slope_of(estimate: sim.Fit | sim.Estimate) -> float:
     assert estimate.slope is not None, "every step of the tour has some noise"
     return estimate.slope
@@ -34,7 +42,8 @@ def what_the_log_says(values: Values) -> Wording:
         DISTANCES.options,
         DISTANCES.letter(log.true_effect),
         f"With no friction, 1 m/s for 2 s would add 2 m. Friction cuts that to {metres(log.true_effect)}. "
-        f"Yet the log says {metres(slope_of(log.fits['state']))}. What we see beside a nudge is not what the nudge does.",
+        f"Yet the log says {metres(slope_of(log.fits['state']))}. "
+        "What we see beside a nudge is not what the nudge does.",
     )
 
 
@@ -54,12 +63,13 @@ def the_hidden_cause(values: Values) -> Wording:
 
 
 def more_data(values: Values) -> Wording:
-    logs = [analysed(values, episodes=count) for count in (FIRST_EPISODES, MOST_EPISODES)]
+    logs = [log_of_size(size, values["seed"], values["walls"]) for size in (FIRST_EPISODES, MOST_EPISODES)]
     gaps = [abs(log.true_effect - slope_of(log.fits["state"])) for log in logs]
     margins = [fine(2 * (log.fits["state"].robust_error or 0)) for log in logs]
     return Wording(
         f"The line’s slope is the distance that a 1 m/s nudge seems to add. With {FIRST_EPISODES:,} balls it missed "
-        f"the truth by a gap of {metres(gaps[0])}. The same operator now keeps a far longer log, still without the wind.",
+        f"the truth by a gap of {metres(gaps[0])}. The same operator now keeps a far longer log, "
+        "still without the wind.",
         f"With {MOST_EPISODES:,} balls, how much of the gap is left?",
         _SHARES.options,
         _SHARES.letter(gaps[1] / gaps[0]),

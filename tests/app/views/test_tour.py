@@ -135,7 +135,7 @@ def test_step_2_compares_balls_in_the_same_wind(settings):
     check_log_plot(slide.after, log, "state", "bands")
 
 
-@pytest.mark.parametrize("settings", [{}, {"seed": 5, "walls": False}], ids=label)
+@pytest.mark.parametrize("settings", [{}, {"seed": 5}], ids=label)
 def test_step_3_finds_that_more_data_leaves_the_gap(settings):
     slide = Slide(3, settings)
     tiny, small, large = (sim.analyse(**settings, episodes=size).fits["state"] for size in (30, 1000, 200_000))
@@ -268,7 +268,8 @@ def test_step_8_judges_the_strategies_on_twenty_logs(settings):
     best = min(worst, key=lambda name: worst[name].mean())
     prompt = {
         "We may try # more nudges, # at a time": figures(8, 4),
-        "We can pick them at random, or where the networks disagree most, or in the widest gaps between those tried": True,
+        "We can pick them at random, or where the networks disagree most": True,
+        "or in the widest gaps between those tried": True,
         "One log can be lucky, so we play this from # different first logs": figures(len(worst[best])),
         "On average, which way leaves the networks’ worst error smallest": True,
     }

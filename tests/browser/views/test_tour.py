@@ -8,7 +8,8 @@ OWN = "own=-3,-1,1,3&log_range=1.2"
 _BOXES = """() => {
   const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
   const pictures = shown("[data-plot]").length ? shown("[data-plot]") : shown(".dag");
-  const boxes = [...pictures, ...shown(".tour-question, .tour-words button")].map((each) => each.getBoundingClientRect());
+  const words = shown(".tour-question, .tour-words button");
+  const boxes = [...pictures, ...words].map((each) => each.getBoundingClientRect());
   return { pictures: pictures.length, top: Math.min(...boxes.map((box) => box.top)),
     bottom: Math.max(...boxes.map((box) => box.bottom)), height: boxes[0].height,
     page: [document.documentElement.scrollWidth, document.documentElement.scrollHeight] };
