@@ -215,6 +215,8 @@ def test_step_6_nudges_harder(settings):
     slide.says(prompt, explanation).answers(round(after, 2) - round(before, 2))
     check_log_plot(slide.before, gentle, "state", "truth")
     check_log_plot(slide.after, hard, "state", "truth")
+    assert "wider axes" in slide.after.text["caption"]
+    assert slide.after.plots["tour_log"]["x"][1] > slide.before.plots["tour_log"]["x"][1]
 
 
 def test_a_trial_with_bounces_is_called_right():
@@ -284,6 +286,7 @@ def test_step_8_judges_the_strategies_on_twenty_logs(settings):
     }
     assert slide.says(prompt, explanation).answer.lower() == best == "fill the gaps"
     assert set(slide.before.plots) == {"tour_picks"} and set(slide.after.plots) == {"tour_study"}
+    assert "first 4 nudges" in slide.before.text["caption"] and "20 logs" in slide.after.text["caption"]
     picks = sim.spend(**settings, rounds=1).after
     check(
         slide.before.about["tour_picks"],
