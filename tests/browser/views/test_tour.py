@@ -78,11 +78,11 @@ def test_nothing_of_the_last_step_shows_or_is_answered_while_the_next_loads(open
 def test_the_tour_leaves_settings_and_own_nudges_alone(open_page, served):
     """Entering and leaving it once erased her nudges, and moved controls that `hide` had fixed."""
     widget = open_page(f"{served}?who=coin&noise=0.5&hide=who,noise&friction=0.7&{OWN}")
-    before = widget.query()
+    before = widget.page.evaluate("nudgelab.state")
     widget.press("Guided tour", "link")
     expect(widget.page.locator(".tour-question")).to_contain_text("0.13")
     widget.press("Step 7", "link").press("Lesson", "link")
-    assert widget.query() == before
+    assert widget.page.evaluate("nudgelab.state") == before
 
 
 def test_explore_sets_the_free_controls_and_loses_nothing_for_good(open_page, served):
