@@ -1,5 +1,7 @@
 """What the steps about the log draw, before the guess and after it."""
 
+from typing import Any
+
 from .... import sim
 from ...render.frame import Frame
 from ...render.readouts import fixed, listed
@@ -19,7 +21,7 @@ _SLOPES = (-0.5, 2.0)
 class _Log:
     """One log at one noise level."""
 
-    def __init__(self, values: Values, **changes: object) -> None:
+    def __init__(self, values: Values, **changes: Any) -> None:
         settings = pick(values, names_of(LogSettings)) | changes
         self._sweep = sim.sweep([settings.pop("noise")], **settings)
         self._analysis, self._plot = self._sweep[0], LogPlot(self._sweep)

@@ -1,6 +1,7 @@
 """What the steps about the log ask and answer."""
 
 from functools import lru_cache
+from typing import Any
 
 from .... import sim
 from ...render.readouts import fine, fixed, metres, percent
@@ -16,7 +17,7 @@ GENTLE_NOISE = 0.5
 _SHARES = Scale(("Less than a tenth", "A tenth to a half", "More than half"), (0.1, 0.5))
 
 
-def analysed(values: Values, **changes: object) -> sim.Analysis:
+def analysed(values: Values, **changes: Any) -> sim.Analysis:
     return sim.analyse(**pick(values, names_of(LogSettings)) | changes)
 
 
