@@ -114,8 +114,8 @@ def test_a_third_choice_in_the_warm_up_counts_as_none(open_page, served):
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
-def test_every_case_fits_a_projector_before_and_after_the_choice(open_page, exported, width, height):
-    widget = open_page(f"{exported}?view=experiments&theme=projector", viewport={"width": width, "height": height})
+def test_every_case_fits_a_projector_before_and_after_the_choice(open_page, served, width, height):
+    widget = open_page(f"{served}?view=experiments&theme=projector", viewport={"width": width, "height": height})
     bottom = "(foot) => foot.getBoundingClientRect().bottom + scrollY"
     for case in range(13):
         for changes in {"case": case}, {"choice": "s"}:  # Stopping has the longest verdict.
