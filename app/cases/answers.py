@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,7 @@ from ..classroom.students import read_student_table, students_in
 from ..errors import UserError
 from .reading import quoted
 
-_STOP = CHOICES.index("stop")
-_SPELLINGS = {name.lower(): choice for choice, name in enumerate(CHOICES)} | {"runnothing": _STOP}
-for _index, _each in enumerate(EXPERIMENTS):
-    _SPELLINGS |= {f"do({_each})".lower(): _index, f"set{_each.target}to{_each.value}".lower(): _index}
-_BUTTON_LABEL = re.compile(r"^(?:[abc]|stop)[:.)·,–—-]?")
+_PUNCTUATION = str.maketrans("", "", " .,:;()·–—")
 # A number cell may be saved as 3.0 or 3,00. Three zeros could mean thousands, so they are refused.
 _CASE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]00?)?")
 _CASE_HEADING = re.compile(r"\bcase ?([0-9]{1,9})\b")
@@ -45,9 +42,24 @@ def read_answers(path: Path, cases: Cases, picked: Columns = Columns()) -> Class
 
 
 def choice_named(text: str) -> int | None:
-    """The index in CHOICES of `Y=0`, `do(y = 0)`, `STOP`, a button's `B Set Y to 0` and the like."""
-    spelling = "".join(text.split()).lower().removesuffix(".")
-    return _SPELLINGS.get(spelling, _SPELLINGS.get(_BUTTON_LABEL.sub("", spelling)))
+    """The index in CHOICES of `Y=0`, `do(y = 0)`, `STOP`, a button's `B Keep Y home` and the like."""
+    return _spellings().get(_bare(text))
+
+
+def _bare(text: str) -> str:
+    return tidy(text).lower().translate(_PUNCTUATION)
+
+
+@cache
+def _spellings() -> dict[str, int]:
+    """Forms copy the buttons' words, so those of every release stay here. The words decide, and not the letter."""
+    spellings = dict.fromkeys(("stop", "run nothing", "stop run nothing"), CHOICES.index("stop"))
+    for choice, each in enumerate(EXPERIMENTS):
+        story = f"send {each.target} out" if each.value else f"keep {each.target} home"
+        formal = f"set {each.target} to {each.value}"
+        for words in CHOICES[choice], f"do({each})", story, formal, f"{story} {formal}":
+            spellings |= {letter + words: choice for letter in ("", "a", "b", "c")}
+    return {_bare(words): choice for words, choice in spellings.items()}
 
 
 def _choice(table: Table, row: Row, place: int) -> int | None:

@@ -91,8 +91,9 @@ def test_another_encoding_is_named_as_the_cause(read, encoding):
 def test_every_button_of_the_page_is_read_by_its_own_words():
     text = frames("case", case=1)["none"].text
     for choice, letter in enumerate("abc"):
-        words = text[f"option_{letter}"]
-        assert {choice_named(form) for form in (words, f"{letter.upper()} {words}", f"{letter}: {words}.")} == {choice}
+        words, formal = text[f"option_{letter}"], text[f"formal_{letter}"]
+        forms = words, formal, f"{letter.upper()} {words}\n{formal}", f"{letter}: {words} ({formal})."
+        assert set(map(choice_named, forms)) == {choice}
     assert {choice_named(form) for form in ("Stop", "Run nothing", "Stop Run nothing")} == {3}
 
 
