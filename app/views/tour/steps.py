@@ -74,8 +74,8 @@ def settings_at(step: int, values: Values) -> Values:
 
 
 def _unbroken(text: str) -> str:
-    """No line may end between a number and its unit."""
-    return re.sub(r"(?<=\d) (?=[ms]\b)", "\N{NO-BREAK SPACE}", text)
+    """No line may end between a number and its unit or margin."""
+    return re.sub(r"(?<=\d) (?=[ms]\b|±)|(?<=±) ", "\N{NO-BREAK SPACE}", text)
 
 
 @lru_cache(maxsize=16_384)
