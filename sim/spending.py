@@ -64,7 +64,7 @@ class Spending:
     first: Ensemble
     after: dict[str, Ensemble]
 
-    def figures(self, ensemble: Ensemble) -> dict[str, float]:
+    def error_and_spread(self, ensemble: Ensemble) -> dict[str, float]:
         """RMS error and mean spread, inside the first log's range and beyond it."""
         inside = np.abs(GRID) <= self.setup.log_range + 1e-9
         error, spread = ensemble.error, ensemble.spread
@@ -76,11 +76,14 @@ class Spending:
         }
 
     def readouts(self) -> dict[str, float | None]:
-        readouts: dict[str, float | None] = {**self.figures(self.first), "worst_first": float(self.first.worst)}
+        readouts: dict[str, float | None] = {
+            **self.error_and_spread(self.first),
+            "worst_first": float(self.first.worst),
+        }
         readouts |= {f"worst_{name}": None for name in STRATEGIES}
         for name, ensemble in self.after.items():
             readouts[f"worst_{name}"] = float(ensemble.worst)
-            readouts |= {f"{readout}_{name}": value for readout, value in self.figures(ensemble).items()}
+            readouts |= {f"{readout}_{name}": value for readout, value in self.error_and_spread(ensemble).items()}
         if self.setup.question is not None:
             asked, ensembles = grid_index(self.setup.question), {"first": self.first} | self.after
             readouts |= {f"question_error_{name}": float(each.error[asked]) for name, each in ensembles.items()}

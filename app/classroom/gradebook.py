@@ -9,7 +9,7 @@ from .spreadsheet import as_spreadsheet
 from .terminal import aligned, note_lines
 from .work import Marks
 
-_FIGURES = {
+_NUMBERS = {
     "homework": ("right", "out_of"),
     "cases": ("right", "out_of", "score"),
     "tour": ("right", "out_of"),
@@ -25,7 +25,7 @@ _STATUSES = {
 
 def _kinds(report: Marks) -> list[str]:
     """The kinds of work that anyone handed in."""
-    return [kind for kind in _FIGURES if any(entry[kind] for entry in report["students"])]
+    return [kind for kind in _NUMBERS if any(entry[kind] for entry in report["students"])]
 
 
 def _cell(kind: str, marks: Marks | None) -> str:
@@ -66,15 +66,15 @@ def as_text(report: Marks) -> str:
 
 def as_csv(report: Marks) -> str:
     """One row for each student. Work that was not handed in is empty, and not 0."""
-    figures = [(kind, figure) for kind in _kinds(report) for figure in _FIGURES[kind]]
+    numbers = [(kind, number) for kind in _kinds(report) for number in _NUMBERS[kind]]
     rows = [
         [
             each["assigned_as"] or each["student"],
             each["status"],
-            *(each[kind] and each[kind][figure] for kind, figure in figures),
+            *(each[kind] and each[kind][number] for kind, number in numbers),
             "; ".join(each["notes"]),
         ]
         for each in report["students"]
     ]
-    names = [kind if figure == "right" else f"{kind}_{figure}" for kind, figure in figures]
+    names = [kind if number == "right" else f"{kind}_{number}" for kind, number in numbers]
     return as_spreadsheet([["student", "status", *names, "notes"], *rows])

@@ -55,7 +55,9 @@ def verdict_claims(settings):
         "The operator nudges against the wind, which hides the nudge’s effect": lambda: (
             pushes > 0 and 0 < fit.slope < truth and wind_bias(settings) < 0
         ),
-        "The operator nudges against a wind that outweighs it": lambda: pushes > 0 >= fit.slope and wind_bias(settings) < 0,
+        "The operator nudges against a wind that outweighs it": lambda: (
+            pushes > 0 >= fit.slope and wind_bias(settings) < 0
+        ),
         "The operator nudges with the wind, so the nudge gets the credit for the wind’s push": lambda: (
             pushes < 0 < gap and wind_bias(settings) > 0
         ),

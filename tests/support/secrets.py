@@ -21,9 +21,17 @@ def random_quiz(seed, computes=True):
         "guess": "skip",
         "case": chance.randint(1, 12),
         "choices": "b" * 13,
-        "hide": [*[["answers"], ["wind"], ["answers", "wind"]][seed % 3], *chance.sample(["who", "noise", "rounds"], 2)],
+        "hide": [
+            *[["answers"], ["wind"], ["answers", "wind"]][seed % 3],
+            *chance.sample(["who", "noise", "rounds"], 2),
+        ],
     }
-    more = {"seed": chance.randint(0, 99), "friction": chance.choice([0.35, 0.7]), "own": [-3, 0, 1, 3], "question": 2.0}
+    more = {
+        "seed": chance.randint(0, 99),
+        "friction": chance.choice([0.35, 0.7]),
+        "own": [-3, 0, 1, 3],
+        "question": 2.0,
+    }
     return values | (more if computes else {})
 
 

@@ -10,9 +10,7 @@ from ...render.readouts import all_written
 from ...settings.parameters import Values
 from .bands import band_scene, spread_scene
 from .rolls import AT_REST, planner_rolls
-from .words import first_verdict as first_verdict
 from .words import spending_sentences, spread_verdict, wall_in_the_log
-from .words import spending_verdict as spending_verdict
 
 FIRST_LOG = ("log_range", "first_nudges", "seed")
 RIVALS = ("random", "gaps")

@@ -20,15 +20,11 @@ def wall_in_the_log(spending: sim.Spending) -> str:
 
 def spread_verdict(spending: sim.Spending) -> str:
     """Does the first ensemble's spread warn of its error? This gives nothing of the world's shape away."""
-    figures = spending.figures(spending.first)
-    times = figures["error_beyond"] / figures["spread_beyond"]
+    numbers = spending.error_and_spread(spending.first)
+    times = numbers["error_beyond"] / numbers["spread_beyond"]
     if times > _FAIR:
         return f"Beyond the log, the networks’ error is {times:.0f} times their spread: agreeing is not knowing."
     return "Beyond the log, the networks’ error is at most twice their spread: here it is a fair warning."
-
-
-def first_verdict(spending: sim.Spending) -> str:
-    return f"{wall_in_the_log(spending)} {spread_verdict(spending)}"
 
 
 def spending_sentences(spending: sim.Spending, earlier: sim.Spending) -> list[str]:
@@ -46,7 +42,3 @@ def spending_sentences(spending: sim.Spending, earlier: sim.Spending) -> list[st
     if worse := [SERIES[name].name for name in AUTOMATIC if worst[name] > before[name] + _SETBACK]:
         sentences.append(f"This round made things worse for {listed(worse)}.")
     return sentences
-
-
-def spending_verdict(spending: sim.Spending, earlier: sim.Spending) -> str:
-    return " ".join(spending_sentences(spending, earlier))

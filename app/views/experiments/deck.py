@@ -1,4 +1,4 @@
-"""The cases that the experiments page deals, and the figures from which it keeps the running score."""
+"""The cases that the experiments page deals, and the numbers from which it keeps the running score."""
 
 import hashlib
 from os import PathLike

@@ -13,7 +13,7 @@ from ...render.templates import render
 from ...settings.parameters import Values
 from . import drawing
 from .deck import LETTERS
-from .figures import choices_table, experiment_name, nats, one_run, teaching_scene
+from .details import choices_table, experiment_name, nats, one_run, teaching_scene
 from .story import Story, story_of
 from .verdict import gain, is_winner, verdict
 

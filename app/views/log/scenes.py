@@ -30,9 +30,9 @@ ON_THE_CARD = {
     "plain": "!wind",
     "coloured": "wind",
     "band_lines": "wind answers",
+    **dict.fromkeys(sim.MODELS, "answers !wind"),  # Their lines would crowd the bands of wind, or give the effect away.
     "state": "",
-    "belief": "!wind",  # Both further models would crowd the bands of wind.
-    "wind": "answers !wind",  # It all but gives the true effect.
+    "belief": "!wind",
     "truth": "answers",
     "slopes_in_words": "answers",
 }

@@ -76,7 +76,7 @@ def slopes_in_words(analysis: Analysis) -> str:
 
 def sample_note(drawn: int, episodes: int) -> str:
     if drawn == episodes:
-        return f"Each dot is one of {episodes:,} balls."
+        return f"{episodes:,} balls, one dot each."
     return f"The dots are a sample: {drawn:,} of {episodes:,} balls. The lines use them all."
 
 

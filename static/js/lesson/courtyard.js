@@ -98,6 +98,7 @@ class Courtyard {
       one(this.element, ".ball").animate([], timing),
       one(this.element, ".air i").animate(streaks, timing),
     ];
+    for (const animation of this.#animations) animation.startTime = performance.now(); // in step with the timers
     /** @param {string} phase */
     const enter = (phase) => () => {
       this.element.dataset.phase = phase;

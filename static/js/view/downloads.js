@@ -52,7 +52,7 @@ export function savePicture(widget, button) {
     `${specs[name].label}: ${shown(specs[name], state[name])}`.replaceAll(" ", "\u00a0"),
   );
   const notes = [
-    ...all(figure, ".note:not(.on-screen)")
+    ...all(figure, ".note")
       .filter(isShowing)
       .map((note) => note.textContent.trim()),
     settings.join(" · "),

@@ -49,7 +49,10 @@ def test_no_nudge_is_written_as_minus_zero(path):
 def test_further_columns_come_after_the_usual_ones(path):
     table, log = write(path, "--all-columns --friction 0.7"), sim.make_log(friction=0.7)
     assert table.dtype.names[-3:] == ("distance", "dice", "later_velocity")
-    assert [table[name].tolist() for name in ("dice", "later_velocity")] == [log.dice.tolist(), log.later_velocity.tolist()]
+    assert [table[name].tolist() for name in ("dice", "later_velocity")] == [
+        log.dice.tolist(),
+        log.later_velocity.tolist(),
+    ]
 
 
 def test_even_an_earlier_log_is_replaced_only_by_force(path):
@@ -69,7 +72,13 @@ def test_a_loop_of_links_gets_one_line(path):
         write(path, "--force")
 
 
-FOREIGN = [b"", b"episode,velocity,belief,nudge,distance\n", b"student,mark\ns01,7\n", b"episode,notes\n", b"\xff\xfe\x00binary"]
+FOREIGN = [
+    b"",
+    b"episode,velocity,belief,nudge,distance\n",
+    b"student,mark\ns01,7\n",
+    b"episode,notes\n",
+    b"\xff\xfe\x00binary",
+]
 FOREIGN += [b"episode,velocity,belief,nudge,distance,my_residual\n"]
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from nudgelab.app.export import single_file as export
 from nudgelab.app.cli.main import main
+from nudgelab.app.export import single_file as export
 
 SMALL = ["export", "--view", "experiments"]
 

@@ -45,7 +45,9 @@ def test_no_answer_is_sent(seed):
     for path, value in everything:
         assert "answers" not in " ".join(map(str, path)).replace("!answers", "").split(), path
         assert not {"verdict", "headline", "scores", "sweep", "slope_state", "worst_first"} & set(path), path
-        if isinstance(value, str) and not {"rolls", "winds", "last"} & set(path):  # A ball's own numbers may agree by chance.
+        if isinstance(value, str) and not {"rolls", "winds", "last"} & set(
+            path
+        ):  # A ball's own numbers may agree by chance.
             assert not numbers_in(value) & secrets and value not in ("truth", "true slope", "world"), (path, value)
 
 
@@ -56,7 +58,9 @@ def test_no_wind_is_sent(seed):
     for path, value in received(["wind"], values):
         if path[0] == "play":  # The game's winds are its own, and the player has to see them.
             continue
-        assert not {"wind", "winds", "dice", "replay_wind", "replay_from_wind", "replay_from_kicks", "cloud"} & set(path), path
+        assert not {"wind", "winds", "dice", "replay_wind", "replay_from_wind", "replay_from_kicks", "cloud"} & set(
+            path
+        ), path
         if path[0] == "replay" and isinstance(value, str):
             assert not re.search(rf"wind\D*{fixed(abs(wind))}", value), (path, value)
         assert not (isinstance(value, float) and np.isclose(value, wind, rtol=0, atol=1e-7)), path
@@ -71,7 +75,9 @@ def test_the_checks_would_notice():
 
 def test_no_link_brings_back_the_tour_or_the_wind():
     config = PageConfig(opened({"hide": ["wind", "answers"]}))
-    values, refused = read_link([("step", "1"), ("wind", "true"), ("hide", ""), ("open", "study")], config.defaults, config.specs)
+    values, refused = read_link(
+        [("step", "1"), ("wind", "true"), ("hide", ""), ("open", "study")], config.defaults, config.specs
+    )
     assert (values, refused) == (config.defaults, ["step", "wind", "open"])
     with pytest.raises(UserError, match="no such view"):
         config.checked_request(PageConfig().request("tour", BUSY).key)
@@ -81,4 +87,4 @@ def test_no_link_brings_back_the_tour_or_the_wind():
 def test_the_first_screen_of_a_quiz_holds_no_answer(flag):
     config, values = PageConfig(opened({"hide": flag})), opened({"hide": ["answers"]})
     html = first_screen(config, values, {each.key: each.make() for each in config.first_requests(values)})
-    assert "Each dot is one of" in html and not numbers_in(str(html)) & answers_at(values)
+    assert "one dot each" in html and not numbers_in(str(html)) & answers_at(values)

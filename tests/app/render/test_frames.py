@@ -32,9 +32,13 @@ def test_rows_keep_their_decimals(count):
 def test_what_can_never_show_is_not_packed():
     secret = Shared("the secret")
     items = Conditional([{"text": "open"}, {"text": secret, "when": "wind answers"}])
-    block = {"": Frame(data={"items": items}, when={"answers": Frame(data={"more": secret}), "!answers": Frame(flags=["x"])})}
+    block = {
+        "": Frame(data={"items": items}, when={"answers": Frame(data={"more": secret}), "!answers": Frame(flags=["x"])})
+    }
     assert "the secret" in str(unpack(pack(block)))
-    assert unpack(pack(block, {"answers"})) == {"": {"data": {"items": [{"text": "open"}]}, "when": {"!answers": {"flags": ["x"]}}}}
+    assert unpack(pack(block, {"answers"})) == {
+        "": {"data": {"items": [{"text": "open"}]}, "when": {"!answers": {"flags": ["x"]}}}
+    }
 
 
 @settings(derandomize=True, max_examples=60)
@@ -101,6 +105,8 @@ def test_joined_scripts_can_sit_in_a_page(entry):
 
 
 def test_the_generic_scripts_know_nothing_of_the_lesson():
-    paths = [path for folder in ("state", "transport", "view", "page") for path in (STATIC / "js" / folder).glob("*.js")]
+    paths = [
+        path for folder in ("state", "transport", "view", "page") for path in (STATIC / "js" / folder).glob("*.js")
+    ]
     words = r"\b(scores?|replays?|rounds|episodes?|nudges?|noise|state\.choices)\b"
     assert len(paths) > 20 and [path.name for path in paths if re.search(words, path.read_text(encoding="utf-8"))] == []

@@ -6,7 +6,9 @@ from nudgelab.app.page.schema import DEFAULTS, SPECS, PageSettings, parse
 from nudgelab.app.settings.text import as_text, every_value
 
 
-@pytest.mark.parametrize(("name", "text"), [("who", "<b>"), ("episodes", "9" * 5000), ("own", "1e999"), ("choices", "a\nb")])
+@pytest.mark.parametrize(
+    ("name", "text"), [("who", "<b>"), ("episodes", "9" * 5000), ("own", "1e999"), ("choices", "a\nb")]
+)
 def test_bad_text_gets_one_short_line_that_says_what_is_allowed(name, text):
     with pytest.raises(UserError) as refusal:
         parse(name, text)

@@ -11,13 +11,18 @@ from support.log_claims import WORLDS, analysed, cost_of_walls, wind_bias
 def claims(settings):
     log, fit = analysed(settings), analysed(settings).fits["state"]
     slopes, count = sim.bootstrap(sim.make_log(**settings)).slopes, log.setup.episodes
-    miss, spread, first = abs(log.true_effect - slopes.mean()), slopes.std(), analysed(settings, episodes=30).fits["state"]
+    miss, spread, first = (
+        abs(log.true_effect - slopes.mean()),
+        slopes.std(),
+        analysed(settings, episodes=30).fits["state"],
+    )
 
     def ends(fit):
         return fit.slope - 2 * fit.robust_error, fit.slope + 2 * fit.robust_error
 
     return {
-        "The nudge never varies in this log, so there is no slope to refit, however many balls it has": fit.slope is None,
+        "The nudge never varies in this log, so there is no slope to refit, however many balls it has": fit.slope
+        is None,
         "With # balls, the refits scatter by # m and miss the true slope by # m": lambda *s: s == (count, spread, miss),
         "More balls shrink the scatter, but not the miss. An error that stays however long the log is called bias": lambda: (
             abs(wind_bias(settings)) > 0.02
@@ -58,7 +63,10 @@ def test_a_coverage_is_claimed_only_where_it_holds(episodes):
 
 def test_it_agrees_with_the_card_on_a_vague_log():
     settings = {"watched": 16, "episodes": 30}
-    card, data = frames("log", **settings)["0.3"].text["reason"], frames("data", noise=0.3, **settings)[""].text["verdict"]
+    card, data = (
+        frames("log", **settings)["0.3"].text["reason"],
+        frames("data", noise=0.3, **settings)[""].text["verdict"],
+    )
     assert ("confounder" in card) == ("bias" in data)
 
 

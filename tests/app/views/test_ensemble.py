@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from nudgelab.app.views.ensemble.frames import automatic, first_verdict, spending_verdict
 from nudgelab.sim.calm import GRID, POSITION, calm_outcome, grid_index
 from support.claims import check, label
 from support.ensemble_claims import NAMES, bounces, ensemble_claims, named, spent
@@ -50,12 +49,6 @@ def test_the_verdict_is_true(settings):
 )
 def test_the_verdict_follows_the_numbers_when_the_usual_moral_fails(settings, said):
     assert said in verdict(frames("ensemble", **settings)["random"])
-
-
-def test_the_tour_is_given_the_same_verdicts():
-    first, later = (automatic({"log_range": 0.8, "first_nudges": 12, "seed": 0}, rounds) for rounds in (0, 1))
-    assert first_verdict(first) == verdict(frames("ensemble")["random"])
-    assert spending_verdict(later, first) == verdict(frames("ensemble", rounds=1)["random"])
 
 
 def roll_claims(roll, ensemble, log_range):

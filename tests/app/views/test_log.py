@@ -36,8 +36,10 @@ def test_every_sentence_at_every_noise(who, world):
                 check(frame.about[plot], description_claims(settings))
             if "confounder" in text["reason"] and log.setup.episodes >= 1000 and cost_of_walls(settings) > 0.08:
                 assert "bounce" in text["reason"] or log.fits["state"].slope > log.true_effect
-            assert text["sample_note"] == f"Each dot is one of {log.setup.episodes:,} balls."
-            assert bool(text["why_no_slope"]) == (log.fits["wind"].slope is None and log.fits["state"].slope is not None)
+            assert text["sample_note"] == f"{log.setup.episodes:,} balls, one dot each."
+            assert bool(text["why_no_slope"]) == (
+                log.fits["wind"].slope is None and log.fits["state"].slope is not None
+            )
             for model, fit in log.fits.items():
                 ratio = "" if fit.slope is None else f"{fit.do_error / fit.see_error:.1f} times that"
                 assert text[f"ratio_{model}"] == ratio
@@ -56,7 +58,7 @@ def test_every_sentence_at_every_noise(who, world):
         ({"seed": 5, "episodes": 30}, "1.35", ["chance"], "bounce"),
         ({"cancel": 0.5}, "0.1", ["−0.58", "outweighs"], "hides"),
         ({"cancel": -0.5}, "0.1", ["3.49", "with the wind"], "against"),
-        ({"episodes": 3000}, "0.1", ["a sample: 1,000 of 3,000"], "Each dot"),
+        ({"episodes": 3000}, "0.1", ["a sample: 1,000 of 3,000"], "one dot each"),
     ],
 )
 def test_it_names_the_right_moral(settings, noise, said, unsaid):

@@ -17,7 +17,9 @@ PLAYERS = {  # each one's nudge in a wind, and words of her verdict
 
 
 def claims(own, coin):
-    slopes = [None if np.ptp(each.nudges) == 0 else np.polyfit(each.nudges, each.distances, 1)[0] for each in (own, coin)]
+    slopes = [
+        None if np.ptp(each.nudges) == 0 else np.polyfit(each.nudges, each.distances, 1)[0] for each in (own, coin)
+    ]
     together, last = np.cov(own.nudges, own.winds)[0, 1], own.misses[-1]
     return {
         "Ball 10 ended right at the flag": abs(last) < 0.1,
@@ -52,7 +54,10 @@ def claims(own, coin):
 def test_every_sentence(player, seed):
     policy, moral = PLAYERS[player]
     nudges = (np.round(20 * policy(play.winds(seed))) / 20).tolist()
-    block, true_of_it = frames("play", rolls=nudges, seed=seed), claims(play.operate(nudges, seed), play.coin_game(seed))
+    block, true_of_it = (
+        frames("play", rolls=nudges, seed=seed),
+        claims(play.operate(nudges, seed), play.coin_game(seed)),
+    )
     assert moral in block["false"].text["reason"]
     for frame in block.values():
         check(" ".join(frame.text.get(name, "") for name in ("last", "headline", "reason")), true_of_it)

@@ -40,7 +40,10 @@ def test_in_high_contrast_the_diagram_keeps_its_arrows_and_words(open_page, eith
     widget = open_page(f"{either}?wind=true", forced_colors="active", color_scheme="dark")
     drawn = pixels(widget.control("img", "causes both the nudge"))
     height, width = drawn.shape
-    arrow, word = drawn[int(0.78 * height) : int(0.88 * height), int(0.4 * width) : int(0.55 * width)], drawn[int(0.1 * height) : int(0.22 * height), int(0.43 * width) : int(0.57 * width)]
+    arrow, word = (
+        drawn[int(0.78 * height) : int(0.88 * height), int(0.4 * width) : int(0.55 * width)],
+        drawn[int(0.1 * height) : int(0.22 * height), int(0.43 * width) : int(0.57 * width)],
+    )
     assert np.ptp(arrow) > 150 and np.ptp(word) > 150
 
 

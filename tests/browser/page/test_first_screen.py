@@ -20,7 +20,9 @@ def test_without_scripts_it_is_the_same_screen_under_a_line_that_says_why(open_p
     assert "still picture, because scripts cannot run" in still.page.locator("noscript p:visible").inner_text()
     still.shows(slope_state="0.13", worst_first="3.45")
     expect(still.page.locator(".ball").first).to_be_visible()
-    assert still.page.evaluate(SNAPSHOT) == open_page(either, width=width, reduced_motion="reduce").page.evaluate(SNAPSHOT)
+    assert still.page.evaluate(SNAPSHOT) == open_page(either, width=width, reduced_motion="reduce").page.evaluate(
+        SNAPSHOT
+    )
 
 
 def test_a_served_link_arrives_filled_in(open_page, served):

@@ -64,7 +64,9 @@ def test_hidden_by_the_flag(open_page, tmp_path):
 
 
 def test_fixed_controls_stay_fixed_and_show_their_values(open_page, served):
-    widget = open_page(f"{served}?who=coin&noise=0.5&walls=false&seed=17&rounds=1&own=1,2&hide=seed,rounds,own,who,noise,walls&open=")
+    widget = open_page(
+        f"{served}?who=coin&noise=0.5&walls=false&seed=17&rounds=1&own=1,2&hide=seed,rounds,own,who,noise,walls&open="
+    )
     for text in ("Nudge noise 0.50 m/s", "Seed 17", "Walls off"):
         expect(widget.page.get_by_text(text).first).to_be_visible()
     before = widget.query()

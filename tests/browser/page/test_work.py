@@ -35,9 +35,15 @@ def test_a_number_field_waits_until_it_is_left_and_keeps_its_value_when_refused(
         field.select_text()
         field.press_sequentially(text)
         field.press("Enter")
-    assert {name: widget.query().get(name) for name in ("episodes", "episode", "seed")} == {"episodes": "5000", "episode": "700", "seed": None}
+    assert {name: widget.query().get(name) for name in ("episodes", "episode", "seed")} == {
+        "episodes": "5000",
+        "episode": "700",
+        "seed": None,
+    }
     expect(episodes).to_have_value("5000")
-    expect(complaint := widget.page.get_by_text("Allowed: a whole number from 30 to 200,000. Kept 5000.")).to_be_visible()
+    expect(
+        complaint := widget.page.get_by_text("Allowed: a whole number from 30 to 200,000. Kept 5000.")
+    ).to_be_visible()
     widget.press("1,000")
     expect(episodes).to_have_value("1000")
     expect(complaint).to_have_count(0)
@@ -107,7 +113,14 @@ RANDOM_ACTION = """async ([which, how, kind]) => {
   }
 }"""
 KINDS = ["once"] * 14 + ["twice"] * 3 + ["back"] * 2 + ["forward"]
-STARTS = [("experiments", ""), ("play", ""), ("replay", "noise"), ("log", "who,seed"), ("ensemble", "rounds"), ("lesson", "own,watched")]
+STARTS = [
+    ("experiments", ""),
+    ("play", ""),
+    ("replay", "noise"),
+    ("log", "who,seed"),
+    ("ensemble", "rounds"),
+    ("lesson", "own,watched"),
+]
 
 
 def test_a_thousand_random_actions_lose_nothing_and_end_on_the_reports_numbers(open_page):
@@ -122,8 +135,12 @@ def test_a_thousand_random_actions_lose_nothing_and_end_on_the_reports_numbers(o
                 if action % 20 == 0:
                     widget.settled()
             expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)
-            widget.page.evaluate("nudgelab.act({ view: 'lesson', step: 0, open: nudgelab.state.open.filter((each) => !['own', 'study'].includes(each)) })")
-            expected = report_for(widget.query() | {"own": "", "rounds": widget.query().get("rounds", "0")}, "--bootstrap")
+            widget.page.evaluate(
+                "nudgelab.act({ view: 'lesson', step: 0, open: nudgelab.state.open.filter((each) => !['own', 'study'].includes(each)) })"
+            )
+            expected = report_for(
+                widget.query() | {"own": "", "rounds": widget.query().get("rounds", "0")}, "--bootstrap"
+            )
             assert widget.settled().readouts() and widget.readouts().items() <= expected.items()
         widget.page.close()
         assert server.output.count("\n") == 1, server.output

@@ -22,9 +22,16 @@ def test_a_ball_rolls_and_its_dot_lights_up(open_page, either):
     yard, ball, lit = (widget.page.locator(each).bounding_box() for each in (".yard", ".ball", ".lit-dot"))
     at = 8 * (ball["x"] + ball["width"] / 2 - yard["x"]) / yard["width"]
     (shown,) = (each for each in rolls if abs(each["places"]["to"] - at) < 0.01)
-    place, plot = widget.plot("log").evaluate("(host, dot) => nudgelab.plotAt(host).pixelAt(...dot)", shown["dot"]), widget.plot("log").bounding_box()
+    place, plot = (
+        widget.plot("log").evaluate("(host, dot) => nudgelab.plotAt(host).pixelAt(...dot)", shown["dot"]),
+        widget.plot("log").bounding_box(),
+    )
     assert lit["x"] + lit["width"] / 2 - plot["x"] == pytest.approx(place["x"], abs=1)
-    expect(widget.press("coin", "radio").page.get_by_text("The coin takes no notice").or_(widget.page.get_by_text("coin hardly"))).to_be_visible()
+    expect(
+        widget.press("coin", "radio")
+        .page.get_by_text("The coin takes no notice")
+        .or_(widget.page.get_by_text("coin hardly"))
+    ).to_be_visible()
 
 
 def test_it_is_still_off_the_screen_and_for_reduced_motion(open_page, served):
@@ -51,7 +58,7 @@ def test_replaying_an_episode_by_touch_pointer_and_keyboard(open_page, served):
     widget, sweep = open_page(served, has_touch=True).connected(), sim.sweep([0.1])
     x, y = sweep.nudge_left[0], sweep.outcome_left[0]
     leftmost, rightmost = int(x.argmin()), int(x.argmax())
-    expect(widget.page.get_by_text("Pick one to replay it")).to_be_visible()
+    expect(widget.page.get_by_text("Pick one to replay")).to_be_visible()
     widget.plot("log").tap(position=widget.pixel("log", x[leftmost], y[leftmost]))
     expect(widget.settled().control("spinbutton", "Episode number")).to_have_value(str(leftmost))
     widget.click_plot("picker", x[rightmost], y[rightmost]).control("button", "Next episode").press("Enter")
@@ -72,7 +79,9 @@ def test_the_replay_respects_reduced_motion(open_page, exported, motion):
       marks.change.connect(() => seen.add(marks.data.x[1]));
     }""")
     end = sim.replay(1).positions[-1, 0]
-    widget.press("Next episode").page.wait_for_function("(end) => [...seen].some((x) => Math.abs(x - end) < 1e-3)", arg=end)
+    widget.press("Next episode").page.wait_for_function(
+        "(end) => [...seen].some((x) => Math.abs(x - end) < 1e-3)", arg=end
+    )
     places = widget.page.evaluate("seen.size")
     assert places <= 1 if motion == "reduce" else places > 3
 
@@ -87,7 +96,9 @@ def test_more_data_does_not_help(open_page, served):
 
 
 def test_being_the_operator_by_touch_and_keyboard_leads_to_the_tour(open_page, served):
-    widget = open_page(f"{served}?view=play", viewport={"width": 375, "height": 667}, has_touch=True, reduced_motion="reduce")
+    widget = open_page(
+        f"{served}?view=play", viewport={"width": 375, "height": 667}, has_touch=True, reduced_motion="reduce"
+    )
     nudges = np.round(-1.125 * 20 * play.winds()) / 20
     yard = widget.page.locator(".yard").bounding_box()
     widget.page.touchscreen.tap(yard["x"] + yard["width"] * (play.START + 1.5 * nudges[0]) / 8, yard["y"] + 40)

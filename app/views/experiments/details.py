@@ -1,4 +1,4 @@
-"""What lies one click behind a verdict: the exact figures in nats, and one sampled run."""
+"""What lies one click behind a verdict: the exact numbers in nats, and one sampled run."""
 
 from typing import Any
 
@@ -39,8 +39,8 @@ def teaching_scene(problem: Problem, chosen: int | None) -> dict[str, Any]:
 
 
 def choices_table(problem: Problem, chosen: str) -> str:
-    figures = zip(problem.risks, problem.question_information, problem.world_information, strict=True)
-    rows = [(LETTERS[i], experiment_name(problem, i), is_best(problem, i), row) for i, row in enumerate(figures)]
+    numbers = zip(problem.risks, problem.question_information, problem.world_information, strict=True)
+    rows = [(LETTERS[i], experiment_name(problem, i), is_best(problem, i), row) for i, row in enumerate(numbers)]
     rows.append((LETTERS[-1], "Stop", False, (problem.risk_now, 0.0, 0.0)))
     return render("experiments/choices.html", rows=rows, chosen=chosen, fixed=fixed)
 
