@@ -1,5 +1,7 @@
 """What both kinds of export hold ready-made: BokehJS, and every block that the lesson's controls can ask for."""
 
+import base64
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import Any
@@ -11,6 +13,11 @@ from ..page.config import PageConfig
 from ..page.requests import Request
 from ..page.schema import PageSettings
 from ..settings.text import every_value
+
+
+def deflated(content: bytes) -> str:
+    """As small as zlib can make it, in base64. An export has the time for that, which a visitor of a server has not."""
+    return base64.b64encode(zlib.compress(content, 9)).decode()
 
 
 def bokeh_js() -> bytes:
@@ -39,7 +46,7 @@ def make_blocks(config: PageConfig, requests: list[Request], progress: Progress)
     pool = ThreadPoolExecutor(2 if config.defaults["episodes"] > 10_000 else 1)
     try:
         for request, block in zip(requests, pool.map(Request.make, requests), strict=True):
-            blocks[request.key] = block
+            blocks[request.key] = deflated(zlib.decompress(base64.b64decode(block)))
             progress(len(blocks) / len(requests))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,8 +1,5 @@
 """`nudgelab export`: the widget as one file, which holds every frame that its controls can ask for."""
 
-import base64
-import zlib
-
 from ...sim.arrays import Progress, no_progress
 from ...sim.choice import Cases
 from ..errors import UserError
@@ -12,7 +9,7 @@ from ..render.templates import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..views import SECTIONS
-from .ready_made import bokeh_js, every_request, make_blocks
+from .ready_made import bokeh_js, deflated, every_request, make_blocks
 
 MOST_BYTES = 8_000_000
 
@@ -36,7 +33,7 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
         "page/exported.html",
         **page_variables(config, values, first),
         later_blocks=dict(sorted(blocks.items(), key=lambda item: item[0].startswith("table"))),
-        bokeh=base64.b64encode(zlib.compress(bokeh_js())).decode(),
+        bokeh=deflated(bokeh_js()),
     )
     if (size := len(html.encode())) > MOST_BYTES:
         raise UserError(
