@@ -1,18 +1,21 @@
-"""A real Chromium, a served page and an exported file. Any console error, or request to another host, fails a test."""
+"""A real Chromium, and the three editions of the page. Any console error, or request to another host, fails a test."""
 
+import fcntl
 import os
 from urllib.parse import urlsplit
 
 import pytest
-from support.chromium import CHROMIUM, chromium
-from support.servers import nudgelab, nudgelab_server
+from support.chromium import CHROMIUM, chromium, require
+from support.servers import nudgelab, nudgelab_server, static_host
 from support.widget import Widget
+
+ALSO_ON_THE_SITE = ("test_lesson.py", "test_links.py", "test_export.py")  # With EVERY_EDITION=1, all are.
+_JOB_GIVEN_UP = "'url': 'blob:"  # The site's worker finds that out by a request that fails, which Chromium logs.
 
 
 @pytest.fixture(scope="session")
 def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("browser tests need chromium on PATH")
+    require(CHROMIUM, "chromium")
     with chromium() as browser:
         yield browser
 
@@ -25,11 +28,26 @@ def served():
 
 
 @pytest.fixture(scope="session")
-def export_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("export") / "lesson.html"
-    result = nudgelab("export", path)
-    assert result.returncode == 0, result.stderr
-    return path
+def export_once(tmp_path_factory):
+    """Runs `nudgelab export` with these flags before a path, once for all of xdist's workers."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own
+
+    def export_once(name, *flags):
+        (path := shared / name).parent.mkdir(parents=True, exist_ok=True)
+        with (shared / f"{path.name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not path.exists():
+                result = nudgelab("export", *flags, path)
+                assert result.returncode == 0, result.stderr
+        return path
+
+    return export_once
+
+
+@pytest.fixture(scope="session")
+def export_file(export_once):
+    return export_once("export/lesson.html")
 
 
 @pytest.fixture(scope="session")
@@ -37,9 +55,33 @@ def exported(export_file):
     return export_file.as_uri()
 
 
-@pytest.fixture(params=["served", "exported"])
+@pytest.fixture(scope="session")
+def site_folder(export_once):
+    return export_once("host/my course/lab", "--site")
+
+
+@pytest.fixture(scope="session")
+def site(site_folder):
+    """On a plain static host, under a sub-path."""
+    with static_host(site_folder.parents[1]) as host:
+        yield f"{host}my%20course/lab/"
+
+
+def pytest_generate_tests(metafunc):
+    if "either" in metafunc.fixturenames:
+        on_site = os.environ.get("EVERY_EDITION") or metafunc.definition.path.name in ALSO_ON_THE_SITE
+        metafunc.parametrize("either", ["served", "exported", *["site"] * bool(on_site)], indirect=True)
+
+
+@pytest.fixture
 def either(request):
-    """The address of the served page, and then of the exported file."""
+    """The address of the served page, then of the exported file, and for some tests then of the site."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["served", "site"])
+def with_python(request):
+    """For what needs a new fit: the address of the served page, and then of the site."""
     return request.getfixturevalue(request.param)
 
 
@@ -55,7 +97,7 @@ def open_page(browser):
         page = context.new_page()
 
         def note(problem):
-            if not any(expected in problem for expected in expect_errors):
+            if not any(expected in problem for expected in (*expect_errors, _JOB_GIVEN_UP)):
                 problems.append(problem)
 
         def check_host(request):
@@ -64,7 +106,7 @@ def open_page(browser):
 
         page.on("console", lambda message: message.type == "error" and note(f"{message.text} {message.location}"))
         page.on("pageerror", lambda error: note(f"{error} {error.stack}"))
-        page.on("request", check_host)
+        context.on("request", check_host)
         page.goto(url)
         return Widget(page).settled() if settle else Widget(page)
 

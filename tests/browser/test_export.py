@@ -1,43 +1,64 @@
 """The exported file, beyond what it shares with the served page."""
 
+import numpy as np
 import pytest
+from nudgelab import sim
+from nudgelab.app.views import SECTIONS
 from playwright.sync_api import expect
 from support.servers import nudgelab, static_host
 from support.widget import report_for
 
 
 def test_it_is_small_and_works_from_a_static_host(open_page, export_file):
-    assert export_file.stat().st_size <= 8_000_000
+    assert export_file.stat().st_size <= 3_500_000
     with static_host(export_file.parent) as host:
         widget = open_page(f"{host}{export_file.name}?noise=1").shows(slope_state="1.28")
         assert widget.page.evaluate("performance.getEntriesByType('resource').length") == 0
 
 
 def test_it_holds_a_frame_for_every_setting(open_page, exported):
-    widget = open_page(exported)
-    missing = widget.page.evaluate("""async () => {
-      const { store } = nudgelab, missing = [], rest = "episodes=1000&walls=true&seed=0";
-      const check = async (key, frames) => {
-        await store.receive({ key, block: store.packedBlock(key) });
-        missing.push(...frames.filter((name) => !store.get(key).block.frame(name).text.verdict));
+    missing = open_page(exported).page.evaluate("""async () => {
+      const missing = [], start = nudgelab.state;
+      const check = async (part, readout, changes) => {
+        nudgelab.state = { ...start, ...changes };
+        if (!(await nudgelab.fetch(part)).text[readout]) missing.push(changes);
       };
-      const noises = Array.from({ length: 31 }, (_, i) => String(i / 20));
       for (const who of ["operator", "coin"])
         for (let watched = 1; watched <= 16; watched++)
-          await check(`log?who=${who}&watched=${watched}&${rest}`, noises);
-      for (const range of [0.4, 0.8, 1.2, 1.6, 2])
-        for (const rounds of [0, 1, 2, 3])
-          await check(`ensemble?log_range=${range}&first_nudges=12&seed=0&rounds=${rounds}`, ["random", "gaps"]);
+          await check("log", "slope_state", { who, watched, noise: (2 * watched - 2 || 1) / 20 });
+      for (const log_range of [0.4, 0.8, 1.2, 1.6, 2])
+        for (const rounds of [0, 1, 2, 3]) await check("ensemble", "worst_first", { log_range, rounds });
       return missing;
     }""")
     assert missing == []
 
 
-def test_what_needs_the_server_is_left_out_and_a_link_to_it_gets_a_note(open_page, exported):
+def test_what_needs_a_fit_is_left_out_and_a_link_to_it_gets_a_note(open_page, exported):
     widget = open_page(f"{exported}?seed=4&own=1,2&question=1&open=study&episode=500&noise=1")
     expect(widget.page.locator("[data-notice] li")).to_have_count(5)
     widget.shows(slope_state="1.28")
-    assert widget.page.locator("summary").all_inner_texts() == ["Replay an episode", "Download the log"]
+    sections = widget.page.locator("[data-section]").evaluate_all("(all) => all.map((each) => each.dataset.section)")
+    assert {"replay", "download"} <= set(sections) and not any(SECTIONS[name].needs_python for name in sections)
+
+
+def test_each_download_is_its_own_log_under_its_own_name(open_page, either):
+    """CSV files of different settings shared a name."""
+    widget, names = open_page(f"{either}?view=log&open=download"), set()
+    widget.press("Include the hidden wind", "checkbox")
+    for who, watched, noise in [("operator", 4, 0.05), ("operator", 16, 1.5), ("coin", 16, 1.5), ("coin", 16, 0)]:
+        settings = {"who": who, "watched": watched, "noise": noise}
+        widget.page.evaluate("(settings) => nudgelab.act(settings)", settings)
+        with widget.page.expect_download() as download:
+            widget.press("Download CSV")
+        names.add(download.value.suggested_filename)
+        table, log = np.genfromtxt(download.value.path(), delimiter=",", names=True), sim.make_log(**settings)
+        for column in ("velocity", "belief", "nudge", "distance", "wind"):
+            assert table[column] == pytest.approx(getattr(log, column), abs=1.01e-6, rel=0)
+        if noise:
+            inputs = np.column_stack([table["nudge"], table["velocity"], np.ones(len(table))])
+            slope = np.linalg.lstsq(inputs, table["distance"])[0][0]
+            assert slope == pytest.approx(sim.analyse(**settings).fits["state"].slope, abs=1e-6)
+    assert len(names) == 4
 
 
 def test_its_replays_say_what_they_are_of(open_page, exported):
@@ -61,7 +82,7 @@ def test_one_card_at_its_own_settings(open_page, export_file, tmp_path, view):
 
 
 def test_the_first_screen_works_before_the_whole_file_has_arrived(open_page, export_file, tmp_path):
-    (partial := tmp_path / "partial.html").write_bytes(export_file.read_bytes()[:1_800_000])
+    (partial := tmp_path / "partial.html").write_bytes(export_file.read_bytes()[:900_000])
     widget = open_page(partial.as_uri()).slide("noise", 1).shows(slope_state="1.28", worst_first="3.45")
     widget.control("radio", "coin").click()
     expect(widget.page.locator("[data-part=log]")).to_have_attribute("aria-busy", "true")

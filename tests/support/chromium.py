@@ -1,13 +1,20 @@
 """The Chromium on PATH, driven by Playwright."""
 
 import contextlib
+import os
 import shutil
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def require(found, programs):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this test needs {programs} on PATH")
 
 
 @contextlib.contextmanager

@@ -6,13 +6,13 @@ import pytest
 from nudgelab.app.cli.main import main
 from nudgelab.app.export import single_file as export
 
-SMALL = ["export", "--view", "experiments"]
+SMALL = ["export", "--force", "--view", "experiments"]
 
 
 @pytest.fixture
 def earlier(tmp_path):
     path = tmp_path / "lesson.html"
-    path.write_text(f"{export.SIGNATURE} an earlier export")
+    path.write_text("an earlier export")
     return path
 
 
@@ -20,22 +20,22 @@ def left_whole(path):
     return path.read_text().endswith("an earlier export") and list(path.parent.iterdir()) == [path]
 
 
-def test_it_replaces_an_earlier_export_and_shows_progress(earlier, capsys):
+def test_by_force_it_replaces_a_file_and_shows_progress(earlier, capsys):
     main([*SMALL, str(earlier)])
     assert earlier.read_text().rstrip().endswith("</html>")
     assert capsys.readouterr().err.splitlines()[-1] == "Making frames: 100 %"
 
 
-def test_it_replaces_another_page_only_by_force(tmp_path):
-    (path := tmp_path / "index.html").write_text("<h1>My course</h1>")
+def test_without_force_even_an_earlier_export_is_kept(tmp_path):
+    """An export that a teacher had edited was replaced without a word."""
+    main(words := ["export", "--view", "experiments", str(path := tmp_path / "lesson.html")])
+    path.write_text(edited := f"{path.read_text()}<p>My notes</p>")
     with pytest.raises(SystemExit, match="add --force"):
-        main([*SMALL, str(path)])
-    assert path.read_text() == "<h1>My course</h1>"
-    main([*SMALL, "--force", str(path)])
-    assert path.read_text().startswith(export.SIGNATURE)
+        main(words)
+    assert path.read_text() == edited
 
 
-@pytest.mark.parametrize("flags", [["--own", "1,2"], ["--question", "1"], ["--step", "2"], ["--case", "99"]])
+@pytest.mark.parametrize("flags", [["--plot", "study"], ["--step", "2"], ["--case", "99"]])
 def test_settings_that_a_file_cannot_hold_are_refused(earlier, flags):
     with pytest.raises(SystemExit, match=flags[0]):
         main([*SMALL, *flags, str(earlier)])
@@ -43,7 +43,7 @@ def test_settings_that_a_file_cannot_hold_are_refused(earlier, flags):
 
 
 def test_a_file_past_the_limit_is_refused(earlier, monkeypatch):
-    monkeypatch.setattr(export, "MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(export, "MOST_BYTES", 100_000)
     with pytest.raises(SystemExit, match="past the limit"):
         main([*SMALL, str(earlier)])
     assert left_whole(earlier)
@@ -69,6 +69,9 @@ def test_a_name_that_is_too_long_gets_one_line(tmp_path):
     ("words", "advice"),
     [
         (["export", "--cases", "cases.json", "cases.json"], "ends in .html"),
+        (["export"], "FILE.html --site is required"),
+        (["export", "--site", "page.html"], "name of a folder"),
+        (["export", "--site", "lab", "page.html"], "not allowed with"),
         (["log", "log.xlsx"], "ends in .csv"),
         (["export", "page.html", "--walls", "false"], "--no-walls"),
         (["--seed", "3", "export"], "the command comes first"),

@@ -1,0 +1,73 @@
+"""The site: the served page's figures, from a static host. The fixture `site` is under a sub-path."""
+
+import json
+import re
+
+import pytest
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.schema import opened
+from nudgelab.app.views.experiments.deck import read_deck
+from playwright.sync_api import expect
+from support.frames import frames
+from support.servers import ROOT, nudgelab, static_host
+from support.widget import Widget, report_for
+
+FRAME = "(part) => nudgelab.fetch(part).then((frame) => frame.text ?? frame.message)"
+
+
+def test_the_lessons_controls_and_looking_ahead_never_start_python(open_page, site):
+    widget = open_page(site).slide("watched", 12).press("coin", "radio").slide("range", 2).press("Spend 4")
+    widget.shows(**{name: report_for(widget.query())[name] for name in ("slope_state", "worst_first")})
+    widget.page.evaluate("nudgelab.act({ who: 'operator', watched: 4, open: ['replay'], episode: 23 })")  # the last
+    widget.settled().page.wait_for_timeout(300)
+    assert not widget.page.workers
+
+
+def test_every_part_has_the_figures_and_words_that_the_server_gives(open_page, site):
+    """This also finds a module that the worker lacks, and an index that does not fit its 32 bits."""
+    settings = {"seed": 3, "noise": 0.7, "gust": 0.5, "rounds": 1, "own": [1.0, -2.0], "question": 2.0, "episode": 40}
+    settings |= {"case": 2, "choice": "a", "step": 0}
+    widget, config = open_page(f"{site}?view=experiments"), PageConfig(host="site")
+    values = opened(settings | {"view": "experiments"})
+    widget.page.evaluate("(state) => nudgelab.replace(state)", values)
+    for name, part in config.parts.items():
+        here = values | ({"step": 2} if "step" in part.keys else {})
+        widget.page.evaluate("(state) => nudgelab.replace(state)", here)
+        assert widget.page.evaluate(FRAME, name) in [each.text for each in frames(name, **here).values()], name
+
+
+def test_a_link_shows_the_same_figures_as_on_the_server(open_page, with_python):
+    widget = open_page(f"{with_python}?seed=7&noise=0.5&rounds=1&episodes=3000")
+    assert widget.readouts() and widget.readouts().items() <= report_for(widget.query()).items()
+
+
+def test_it_works_in_a_sandboxed_frame_of_another_host(open_page, site, tmp_path):
+    frame = f'<iframe src="{site}?seed=2" sandbox="allow-scripts allow-same-origin" width="700" height="700"></iframe>'
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
+    with static_host(tmp_path) as course:
+        page = open_page(course.replace("127.0.0.1", "localhost"), settle=False).page
+        Widget(page, page.frames[1]).settled().shows(slope_state=report_for({"seed": "2"})["slope_state"])
+
+
+def test_the_flags_reach_the_worker(open_page, tmp_path):
+    deck, folder = ROOT / "tests/data/released/cases.json", tmp_path / "quiz"
+    result = nudgelab("export", "--site", folder, "--hide", "answers", "--episodes", "100", "--cases", deck)
+    assert result.returncode == 0, result.stderr
+    with static_host(folder) as host:
+        page = open_page(f"{host}?seed=5").page
+        expect(page.locator("[data-readout=slope_state]:visible")).to_have_count(0)
+        held = page.evaluate("""() => {
+          const { keys } = nudgelab.config.parts.log, { state, store } = nudgelab;
+          return [state.episodes, store.get(`log?${keys.map((key) => `${key}=${state[key]}`).join("&")}`).block.lines];
+        }""")
+        assert held[0] == 100 and "slope_state" not in json.dumps(held[1])
+        settings = {"seed": 5, "case": 1, "view": "experiments"}
+        page.evaluate("(changes) => nudgelab.act(changes)", settings)
+        config = PageConfig(opened({"hide": ["answers"]}), read_deck(deck))
+        made = page.evaluate("nudgelab.fetch('case').then(({ text, html }) => ({ text, html }))")
+        assert made in [{"text": each.text, "html": each.html} for each in frames("case", config, **settings).values()]
+
+
+@pytest.mark.parametrize("name", ["pyodide", "python", "numpy", "param", "jinja2", "markupsafe", "bokeh"])
+def test_each_licence_is_in_the_folder(site_folder, name):
+    assert re.search("Copyright|Mozilla Public", (site_folder / f"licences/{name}.txt").read_text(encoding="utf-8"))
