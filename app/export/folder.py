@@ -16,7 +16,9 @@ def _earlier_files(folder: Path) -> set[str]:
     """The listing only picks among the files that are there, so it cannot name one elsewhere."""
     if not (folder / LISTING).is_file():
         return set()
-    found = {f"{inner}/{path.name}" for inner in (ASSETS, LICENCES) for path in (folder / inner).glob("*") if path.is_file()}
+    found = {
+        f"{inner}/{path.name}" for inner in (ASSETS, LICENCES) for path in (folder / inner).glob("*") if path.is_file()
+    }
     found |= {PAGE} if (folder / PAGE).is_file() else set()
     return found & set((folder / LISTING).read_text(encoding="utf-8", errors="replace").splitlines())
 

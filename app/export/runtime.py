@@ -83,8 +83,12 @@ def runtime() -> tuple[Files, Files]:
     with tarfile.open(fileobj=io.BytesIO(fetched(PYODIDE))) as archive:
         pyodide = {Path(each.name).name: file.read() for each in archive if (file := archive.extractfile(each))}
     wheels = {name: content for wheel in WHEELS for name, content in _members(fetched(wheel)).items()}
-    stdlib = {n: content for n, content in _members(pyodide["python_stdlib.zip"]).items() if not _UNUSED_IN_STDLIB.match(n)}
-    libraries = {n: each for n, each in wheels.items() if n.endswith((".py", ".so")) and not _UNUSED_IN_WHEELS.search(n)}
+    stdlib = {
+        n: content for n, content in _members(pyodide["python_stdlib.zip"]).items() if not _UNUSED_IN_STDLIB.match(n)
+    }
+    libraries = {
+        n: each for n, each in wheels.items() if n.endswith((".py", ".so")) and not _UNUSED_IN_WHEELS.search(n)
+    }
     files = {  # Many hosts give .mjs and .wasm a type that browsers refuse.
         "pyodide.js": pyodide["pyodide.mjs"],
         "emscripten.js": pyodide["pyodide.asm.mjs"],

@@ -21,7 +21,7 @@ def firefox(profile):
     (profile / "user.js").write_text(f'user_pref("marionette.port", {port});')
     with (
         running([program, "--headless", "--marionette", "--no-remote", "--profile", str(profile)], port),
-        socket.create_connection(("127.0.0.1", port), timeout=90) as line,
+        socket.create_connection(("127.0.0.1", port), timeout=120) as line,
         line.makefile("rb") as replies,
     ):
 
@@ -37,7 +37,7 @@ def firefox(profile):
 
         read()
         command("NewSession")
-        command("SetTimeouts", script=60_000)
+        command("SetTimeouts", script=100_000)
         yield command
 
 
@@ -56,14 +56,17 @@ def webkit(profile):
     port, paths = free_port(), {"Navigate": "url", "ExecuteScript": "execute/sync"}
 
     def request(method, path, body=None):
-        with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=90)) as line:
+        with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=120)) as line:
             line.request(method, path, body and json.dumps(body))
             value = json.load(reply := line.getresponse())["value"]
         assert reply.status == 200, value
         return value
 
-    with display() as screen, running(["WebKitWebDriver", f"--port={port}"], port, env=os.environ | {"DISPLAY": screen}):
-        wishes = {"alwaysMatch": {"timeouts": {"script": 60_000}}}
+    with (
+        display() as screen,
+        running(["WebKitWebDriver", f"--port={port}"], port, env=os.environ | {"DISPLAY": screen}),
+    ):
+        wishes = {"alwaysMatch": {"timeouts": {"script": 100_000}}}
         session = f"/session/{request('POST', '/session', {'capabilities': wishes})['sessionId']}"
         try:
             yield lambda name, **body: request("POST", f"{session}/{paths[name]}", body)

@@ -5,11 +5,11 @@ from support.widget import report_for
 
 # Moves some sliders, waits for every part and plot, and gives the readouts.
 VISIT = """
-const [sliders] = arguments;
+const [sliders] = arguments, deadline = Date.now() + 80_000;
 const showing = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length);
 const settled = async () => {
   do await new Promise((resolve) => setTimeout(resolve, 50));
-  while (!window.nudgelab || showing("[data-part][aria-busy=true]").length);
+  while (Date.now() < deadline && (!window.nudgelab || showing("[data-part][aria-busy=true]").length));
 };
 return (async () => {
   await settled();
@@ -22,7 +22,7 @@ return (async () => {
   return {
     readouts: Object.fromEntries(showing("[data-readout]").map((each) => [each.dataset.readout, each.textContent])),
     plots: showing("[data-plot]").map((host) => Boolean(nudgelab.plotAt(host)?.view)),
-    notices: showing(".notice, .trouble").map((each) => each.textContent).join(""),
+    trouble: showing(".notice, .trouble:not(:empty), [data-status=waiting] > progress").map((each) => each.outerHTML),
   };
 })();
 """
@@ -33,6 +33,8 @@ def test_the_figures_and_plots_follow_the_controls(engine, request, edition, see
     sliders = {"noise": "1", "watched": "12"}
     engine("Navigate", url=f"{request.getfixturevalue(edition)}?seed={seed}")
     seen = engine("ExecuteScript", script=VISIT, args=[sliders])
-    assert "slope_state" in seen["readouts"] and seen["readouts"].items() <= report_for(sliders | {"seed": seed}).items()
+    assert not seen["trouble"]
+    assert (
+        "slope_state" in seen["readouts"] and seen["readouts"].items() <= report_for(sliders | {"seed": seed}).items()
+    )
     assert seen["plots"] and all(seen["plots"])
-    assert seen["notices"] == ""

@@ -6,6 +6,7 @@ import re
 import pytest
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
+from nudgelab.app.settings.text import as_text
 from nudgelab.app.views.experiments.deck import read_deck
 from playwright.sync_api import expect
 from support.frames import frames
@@ -13,6 +14,11 @@ from support.servers import ROOT, nudgelab, static_host
 from support.widget import Widget, report_for
 
 FRAME = "(part) => nudgelab.fetch(part).then((frame) => frame.text ?? frame.message)"
+
+
+def words_and_numbers(texts):
+    pieces = re.split(r"(\d+\.\d+)", json.dumps(texts, sort_keys=True, ensure_ascii=False))
+    return [float(each) if place % 2 else each for place, each in enumerate(pieces)]
 
 
 def test_the_lessons_controls_and_looking_ahead_never_start_python(open_page, site):
@@ -33,11 +39,17 @@ def test_every_part_has_the_figures_and_words_that_the_server_gives(open_page, s
     for name, part in config.parts.items():
         here = values | ({"step": 2} if "step" in part.keys else {})
         widget.page.evaluate("(state) => nudgelab.replace(state)", here)
-        assert widget.page.evaluate(FRAME, name) in [each.text for each in frames(name, **here).values()], name
+        made, served = (
+            widget.page.evaluate(FRAME, name),
+            frames(name, **here)[as_text(here[part.axis]) if part.axis else ""].text,
+        )
+        # Training a network amplifies the last bit of a sum, which differs between machines.
+        slack = 0.025 if "first_nudges" in part.keys else 0
+        assert words_and_numbers(made) == pytest.approx(words_and_numbers(served), abs=slack), name
 
 
 def test_a_link_shows_the_same_figures_as_on_the_server(open_page, with_python):
-    widget = open_page(f"{with_python}?seed=7&noise=0.5&rounds=1&episodes=3000")
+    widget = open_page(f"{with_python}?seed=7&noise=0.5&log_range=1.2&episodes=3000")
     assert widget.readouts() and widget.readouts().items() <= report_for(widget.query()).items()
 
 

@@ -39,7 +39,8 @@ def test_a_ready_made_block_that_does_not_come_can_be_tried_again(open_page, sit
 def test_a_browser_without_webassembly_is_told_so_and_keeps_the_lesson(open_page, site):
     widget = open_page(site)
     widget.page.context.route(
-        "**/worker-*", lambda route: route.fulfill(response=(real := route.fetch()), body=f"delete self.WebAssembly;{real.text()}")
+        "**/worker-*",
+        lambda route: route.fulfill(response=(real := route.fetch()), body=f"delete self.WebAssembly;{real.text()}"),
     )
     widget.page.evaluate(NEW_SEED)
     expect(widget.page.get_by_text("This browser cannot run the simulator")).to_be_visible()
