@@ -98,7 +98,8 @@ class Channel(MessageComponent):
         if key not in self._waiting and len(self._waiting) >= MOST_WAITING:
             self._withdraw(next(iter(self._waiting)))
         # Sent from the scheduler's thread, a result could be lost in a document that the event loop is changing.
-        listener = partial(asyncio.get_running_loop().call_soon_threadsafe, self._deliver, key)
+        call_on_loop: Any = asyncio.get_running_loop().call_soon_threadsafe
+        listener = partial(call_on_loop, self._deliver, key)
         SCHEDULER.submit(*self._waiting.setdefault(key, (request, listener)), urgency)
 
     def _deliver(self, key: str, result: Result) -> None:

@@ -133,5 +133,6 @@ def page_routes(config: PageConfig, context: Any) -> list[Route]:
 
 def add_routes(host: BokehTornado, prefix: str, routes: Sequence[Route]) -> None:
     """They come after those that were added before, and before Bokeh's own."""
-    start = re.escape(prefix)
-    host.add_handlers(".*", [(start + path if isinstance(path, str) else path, *rest) for path, *rest in routes])
+    # As in Bokeh's routes, a dot in the prefix matches anything. Otherwise some paths would still reach those.
+    rules = [(prefix + path if isinstance(path, str) else path, handler, given) for path, handler, given in routes]
+    host.add_handlers(".*", [*rules])

@@ -86,6 +86,8 @@ class Protected(AuthRequestHandler):
 class Socket(WSHandler):
     """Bokeh's websocket. Each has a session of its own, and can only read it and send events."""
 
+    application: BokehTornado  # pyright: ignore[reportIncompatibleVariableOverride]
+
     @property
     def max_message_size(self) -> int:
         """Bokeh's 20 MB is a setting of the whole server, which under `panel serve` is not ours."""

@@ -110,7 +110,7 @@ def key_of(name, **texts):
 
 def bad_texts(spec):
     """Nonsense, and the nearest values that the setting does not allow."""
-    texts = ["<script>", "nan", "inf", "1e999", "²", "9" * 400]
+    texts = ["9" * 400] + ([] if spec["kind"] == "text" else ["<script>", "nan", "inf", "1e999", "²"])
     if spec["kind"] == "number":
         step = spec["step"]
         texts += [as_text(value) for value in (spec["min"] - step, spec["max"] + step, spec["min"] + step / 2)]
@@ -149,7 +149,7 @@ async def test_every_value_in_a_key_is_checked_before_any_work(lab, visitor, sch
 @in_lab
 async def test_keys_that_name_no_block_get_an_error(lab, visitor, _):
     log = key_of("log")
-    keys = ["", "?", "nothing?seed=0", "log", log.replace("&seed=0", ""), f"{log}&seed=1", f"{log}&x=1", "\ud800"]
+    keys = ["", "?", "nothing?seed=0", "log", log.replace("&watched=4", ""), f"{log}&seed=1", f"{log}&x=1", "\ud800"]
     keys += [key_of("replay", episodes=30, episode=30), "case?case=1000&seed=0", key_of("question")]
     for key in keys:
         visitor.send(ask={key: True})

@@ -1,6 +1,5 @@
 """A card behaves the same whether its own controls move it, or stock Panel widgets made with `pn.Param`."""
 
-
 import pytest
 from playwright.sync_api import expect
 from support.servers import panel_server
