@@ -39,13 +39,19 @@ def routes(hall: Hall) -> list[Route]:
     ]
 
 
-def greeting(hall: Hall, url: str, others: list[str]) -> str:
+def _how_to_join(join_url: str, url: str, address: str) -> str:
+    if address == "0.0.0.0" and is_local(join_url):
+        return "This computer is on no network, so no phone can join. Connect it, and start again."
+    if is_local(join_url):
+        return f"Only this computer can join, at {join_url}. To let a class in, add --address 0.0.0.0."
+    by_proxy = address != "0.0.0.0" and is_local(url)
+    return f"Students join at {join_url}" + (" through your proxy. Without one, add --address 0.0.0.0." if by_proxy else "")
+
+
+def greeting(hall: Hall, url: str, address: str, others: list[str]) -> str:
     lecture = hall.lecture
     lines = [f"Your link, to keep off the projector: {url}teach?key={lecture.secret}"]
-    if is_local(hall.join_url):
-        lines.append(f"Only this computer can join, at {hall.join_url}. To let a class in, add --address 0.0.0.0.")
-    else:
-        lines.append(f"Students join at {hall.join_url}")
+    lines.append(_how_to_join(hall.join_url, url, address))
     if others:
         lines.append(f"If phones cannot reach it, add --public-url with one of these: {' '.join(others)}")
     if not lecture.is_empty:
@@ -76,7 +82,7 @@ def live(
         hall.open(archive, archive.opening(resume), join_url)
         PeriodicCallback(hall.beat, _BEAT_MS).start()
         threading.Thread(target=work_out_the_tour, args=[config], daemon=True).start()
-        print(greeting(hall, url, others), flush=True)
+        print(greeting(hall, url, address, others), flush=True)
         # A browser may remember the address that it was started with, so that one works only once.
         hall.ticket = new_secret() if browser else None
         return f"{url}teach?key={hall.ticket}"

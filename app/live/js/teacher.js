@@ -47,7 +47,7 @@ function tellPlace() {
     revealed: answer ? isGiven(answer) : false,
     answers: widget.flags.has("answers"),
   };
-  if (!view.lecture || told === JSON.stringify(place)) return;
+  if (!view.lecture || document.hidden || told === JSON.stringify(place)) return;
   told = JSON.stringify(place);
   own.delete("tally");
   send({ ...place, query: queryFor(config, widget.state) });

@@ -18,6 +18,7 @@ from nudgelab.app.live.archive import RESTART_MINUTES, Archive
 from nudgelab.app.live.hall import IDLE_HOURS, Hall
 from nudgelab.app.live.lecture import MOST_VOTERS, Game, Lecture, Poll, Question
 from nudgelab.app.live.questions import question_for
+from nudgelab.app.live.server import greeting
 from nudgelab.app.live.tallies import as_csv
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
@@ -201,5 +202,10 @@ def test_the_address_is_that_of_a_real_network_that_is_up(monkeypatch):
     here = "http://127.0.0.1:5006/lab/"
     assert address.join_urls(here, "0.0.0.0") == ["http://10.1.2.3:5006/lab/", "http://172.17.0.1:5006/lab/"]
     assert address.join_urls(here, "127.0.0.1") == [here]
+    hall = SimpleNamespace(lecture=voted(one="a"), join_url="http://10.1.2.3:5006/lab/")
+    assert "Students join at http://10.1.2.3:5006/lab/\n" in greeting(hall, here, "0.0.0.0", [])
+    assert "through your proxy" in greeting(hall, here, "127.0.0.1", [])
+    hall.join_url = here
+    assert "on no network" in greeting(hall, here, "0.0.0.0", [])
     shortened = map(address.short, ("http://10.1.2.3:5006/", "http://10.1.2.3:80/lab/", "https://example.org/"))
     assert list(shortened) == ["10.1.2.3:5006", "10.1.2.3/lab", "https://example.org"]
