@@ -53,7 +53,7 @@ def verdicts(game: Game) -> list[tuple[str, str]]:
     fit = play.fit_line(own.nudges, own.distances) if len(own.nudges) >= _ENOUGH_FOR_A_LINE else None
     if not fit:
         return []
-    headline = f"The class’s log says a 1 m/s nudge adds {metres(fit[0])}."
+    headline = f"The class’s log says a 1\N{NO-BREAK SPACE}m/s nudge adds {metres(fit[0])}."
     return [(headline, own_verdict(own)[1]), coin_verdict(own, _coin_for(own))] if game.tossed else [(headline, "")]
 
 

@@ -1,6 +1,5 @@
 """The pages and downloads that `nudgelab live` adds to the server."""
 
-import gzip
 from urllib.parse import quote
 
 import segno
@@ -8,6 +7,7 @@ from tornado.web import HTTPError, RequestHandler, addslash
 
 from ..page.config import PageConfig
 from ..page.schema import DEFAULTS, with_role
+from ..server.handlers import write_compressed
 from . import pages
 from .access import VOTER_COOKIE, is_teacher, teacher_cookie_name, voter_cookie
 from .address import is_local, short
@@ -38,11 +38,7 @@ class PhonePage(_Handler):
     def get(self) -> None:
         """The page is compressed once, since a whole class asks for it in the same minute."""
         self.keep(VOTER_COOKIE, voter_cookie(self.request) or new_secret(), "Lax")
-        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
-            self.set_header("Content-Encoding", "gzip")
-            self.write(self.packed)
-        else:
-            self.write(gzip.decompress(self.packed))
+        write_compressed(self, self.packed, "text/html")
 
     head = get
 

@@ -10,7 +10,8 @@ from tornado.ioloop import PeriodicCallback
 
 from ..page.config import PageConfig
 from ..render.readouts import counted
-from ..server.serve import Route, serve
+from ..server.handlers import Route
+from ..server.serve import serve
 from . import pages
 from .access import NotTheTeacher
 from .address import is_local, join_urls

@@ -1,6 +1,7 @@
 """A teacher's screen and a phone, each in a real browser."""
 
 import re
+from itertools import product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -73,13 +74,15 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
-def test_every_slide_fits_under_the_strip(open_page, server, width, height):
-    teacher = start(open_page, server, viewport={"width": width, "height": height})
-    for step in range(1, len(STEPS) + 1):
-        teacher.page.evaluate("(step) => nudgelab.act({step, guess: 'skip', theme: 'projector'})", step)
-        teacher.settled()
-        assert teacher.page.evaluate("document.documentElement.scrollHeight") <= height, step
+def test_every_slide_fits_under_the_strip(open_page, server):
+    teacher = start(open_page, server)
+    for width, height in ((1280, 720), (1024, 768)):
+        teacher.page.set_viewport_size({"width": width, "height": height})
+        for step, guess in product(range(1, len(STEPS) + 1), ("none", "a")):
+            for changes in ({"step": step, "theme": "projector"}, {"guess": guess}):
+                teacher.page.evaluate("(changes) => nudgelab.act(changes)", changes)
+            size = teacher.settled().page.evaluate("['Width', 'Height'].map((n) => document.documentElement['scroll' + n])")
+            assert size == [width, height], (step, guess)
 
 
 def test_the_class_plays_and_then_the_coin(open_page, server):
