@@ -1,5 +1,7 @@
 """The question on the teacher's screen, in the words of the tour or of the experiments page."""
 
+from functools import lru_cache
+
 from ...sim.arrays import no_progress
 from ...sim.choice import standard_cases
 from ..errors import UserError
@@ -44,6 +46,7 @@ def _case(config: PageConfig, request: Request) -> Question:
     )
 
 
+@lru_cache(256)
 def question_for(config: PageConfig, block: str) -> Question | None:
     """`block` is the key of a block on her screen, as in `case?case=2&seed=0`."""
     try:

@@ -46,7 +46,9 @@ def _how_to_join(join_url: str, url: str, address: str) -> str:
     if is_local(join_url):
         return f"Only this computer can join, at {join_url}. To let a class in, add --address 0.0.0.0."
     by_proxy = address != "0.0.0.0" and is_local(url)
-    return f"Students join at {join_url}" + (" through your proxy. Without one, add --address 0.0.0.0." if by_proxy else "")
+    return f"Students join at {join_url}" + (
+        " through your proxy. Without one, add --address 0.0.0.0." if by_proxy else ""
+    )
 
 
 def greeting(hall: Hall, url: str, address: str, others: list[str]) -> str:

@@ -6,6 +6,7 @@ import tempfile
 import time
 
 import numpy as np
+import psutil
 from nudgelab.app.views.tour import STEPS
 from nudgelab.sim.play import BALLS
 from support.hall import Phone, Teacher, live_server
@@ -59,7 +60,9 @@ async def run(server):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, live_server(folder) as server:
-        time.sleep(3)  # The server works out the tour's answers while a class sits down.
+        # The server works out the tour's answers in its first seconds, while a class sits down.
+        while psutil.Process(server.process.pid).cpu_percent(1) > 2:
+            pass
         seconds = asyncio.run(run(server))
     print(f"{f'{PHONES} phones, no errors':<36}{'count':>7}{'median':>10}{'95 %':>10}{'slowest':>10}")
     for name, each in seconds.items():

@@ -54,6 +54,13 @@ class Screen:
     def __init__(self, cookie):
         self.cookie, self.view, self.heard = cookie, {}, []
 
+    @classmethod
+    async def join(cls, server, cookie=None):
+        """`entrance` names the server's address that gives a cookie, and `path` is that of the socket."""
+        screen = await cls(cookie or cookie_from(getattr(server, cls.entrance))).connect(server.url + cls.path)
+        await screen.until(bool)
+        return screen
+
     async def connect(self, url, **headers):
         request = HTTPRequest(url.replace("http", "ws", 1), headers={"Cookie": self.cookie, **headers})
         self.socket = await websocket_connect(request)
@@ -74,11 +81,7 @@ class Screen:
 
 
 class Phone(Screen):
-    @classmethod
-    async def join(cls, server, cookie=None):
-        phone = await cls(cookie or cookie_from(server.url)).connect(f"{server.url}phone")
-        await phone.until(bool)
-        return phone
+    path, entrance = "phone", "url"
 
     async def sees(self, words):
         return await self.until(lambda view: words in view["stage"])
@@ -96,11 +99,7 @@ class Phone(Screen):
 
 
 class Teacher(Screen):
-    @classmethod
-    async def join(cls, server, cookie=None):
-        teacher = await cls(cookie or cookie_from(server.link)).connect(f"{server.url}lesson/steer")
-        await teacher.until(bool)
-        return teacher
+    path, entrance = "lesson/steer", "link"
 
     async def send(self, **message):
         await self.socket.write_message(json.dumps({"lecture": self.view["lecture"]} | message))

@@ -81,7 +81,9 @@ def test_every_slide_fits_under_the_strip(open_page, server):
         for step, guess in product(range(1, len(STEPS) + 1), ("none", "a")):
             for changes in ({"step": step, "theme": "projector"}, {"guess": guess}):
                 teacher.page.evaluate("(changes) => nudgelab.act(changes)", changes)
-            size = teacher.settled().page.evaluate("['Width', 'Height'].map((n) => document.documentElement['scroll' + n])")
+            size = teacher.settled().page.evaluate(
+                "['Width', 'Height'].map((n) => document.documentElement['scroll' + n])"
+            )
             assert size == [width, height], (step, guess)
 
 
