@@ -58,7 +58,9 @@ def question_for(config: PageConfig, block: str) -> Question | None:
         return None
 
 
-def work_out_the_tour(config: PageConfig) -> None:
+def work_ahead(config: PageConfig) -> None:
     """Some answers take a second, which the phones should not wait for. `quiz` keeps them."""
+    if "case" in config.parts:
+        question_for(config, config.request("case", config.defaults | {"case": 1}).key)
     for step in range(1, len(STEPS) + 1):
         quiz(step, config.defaults)

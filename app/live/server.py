@@ -19,7 +19,7 @@ from .archive import Archive
 from .hall import Hall
 from .handlers import PAGE_PATH, Invitation, PhonePage, Refusal, SignIn, Tallies
 from .lecture import new_secret
-from .questions import work_out_the_tour
+from .questions import work_ahead
 from .sockets import PhoneSocket, TeacherSocket
 from .tallies import began
 
@@ -84,7 +84,7 @@ def live(
         archive = Archive(urlsplit(url).port or port)
         hall.open(archive, archive.opening(resume), join_url)
         PeriodicCallback(hall.beat, _BEAT_MS).start()
-        threading.Thread(target=work_out_the_tour, args=[config], daemon=True).start()
+        threading.Thread(target=work_ahead, args=[config], daemon=True).start()
         print(greeting(hall, url, address, others), flush=True)
         # A browser may remember the address that it was started with, so that one works only once.
         hall.ticket = new_secret() if browser else None
