@@ -1,6 +1,8 @@
 // The queue of blocks that Python must make. Its worker starts only when one is needed on screen.
 import { explain } from "./fetching.js";
 
+const DOWNLOAD_SHARE = 0.9; // of a waiting part's bar, since Python still has to start
+
 export class Python {
   /** @type {Map<string, boolean>} whether each is needed now */
   #wanted = new Map();
@@ -77,6 +79,7 @@ export class Python {
     const job = this.#job;
     if (failure) return this.#stop(failure);
     this.#loaded = loaded ?? this.#loaded;
+    if (loaded) for (const key of this.#needed) this.page.answer({ key, progress: DOWNLOAD_SHARE * loaded });
     this.#ready ||= Boolean(ready);
     if (job && progress !== undefined && this.#wanted.get(job.key)) this.page.answer({ key: job.key, progress });
     if (job && result) {

@@ -22,9 +22,11 @@ function crash(error) {
 async function load(files) {
   const total = Object.values(files).reduce((sum, { size }) => sum + size, 0);
   let loaded = 0;
+  const share = () => Math.floor((50 * loaded) / total) / 50;
   const count = (/** @type {number} */ bytes) => {
+    const before = share();
     loaded += bytes;
-    tell({ loaded: loaded / total });
+    if (share() > before) tell({ loaded: share() });
   };
   const entries = Object.entries(files).map(async ([name, { address, size }]) => {
     if (name.endsWith(".js")) return [name, await import(address).finally(() => count(size))];

@@ -18,7 +18,7 @@ def firefox(profile):
     """Marionette takes WebDriver's commands, as JSON after its length and a colon."""
     require(program := shutil.which("firefox-esr") or shutil.which("firefox"), "firefox-esr")
     port = free_port()
-    (profile / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    (profile / "user.js").write_text(f'user_pref("marionette.port", {port});\nuser_pref("ui.prefersReducedMotion", 1);')
     with (
         running([program, "--headless", "--marionette", "--no-remote", "--profile", str(profile)], port),
         socket.create_connection(("127.0.0.1", port), timeout=120) as line,
@@ -55,6 +55,10 @@ def webkit(profile):
     require(shutil.which("WebKitWebDriver") and shutil.which("Xvfb"), "WebKitWebDriver and Xvfb")
     port, paths = free_port(), {"Navigate": "url", "ExecuteScript": "execute/sync"}
 
+    (profile / "gtk-3.0").mkdir()  # With no graphics card, animation would take most of the time.
+    (profile / "gtk-3.0/settings.ini").write_text("[Settings]\ngtk-enable-animations=false\n")
+    quiet = {"XDG_CONFIG_HOME": str(profile), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+
     def request(method, path, body=None):
         with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=120)) as line:
             line.request(method, path, body and json.dumps(body))
@@ -64,7 +68,7 @@ def webkit(profile):
 
     with (
         display() as screen,
-        running(["WebKitWebDriver", f"--port={port}"], port, env=os.environ | {"DISPLAY": screen}),
+        running(["WebKitWebDriver", f"--port={port}"], port, env=os.environ | quiet | {"DISPLAY": screen}),
     ):
         wishes = {"alwaysMatch": {"timeouts": {"script": 100_000}}}
         session = f"/session/{request('POST', '/session', {'capabilities': wishes})['sessionId']}"

@@ -4,13 +4,14 @@ import json
 import re
 
 import pytest
+from nudgelab.app.cli.main import main
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
 from nudgelab.app.settings.text import as_text
 from nudgelab.app.views.experiments.deck import read_deck
 from playwright.sync_api import expect
 from support.frames import frames
-from support.servers import ROOT, nudgelab, static_host
+from support.servers import ROOT, static_host
 from support.widget import Widget, report_for
 
 FRAME = "(part) => nudgelab.fetch(part).then((frame) => frame.text ?? frame.message)"
@@ -61,10 +62,10 @@ def test_it_works_in_a_sandboxed_frame_of_another_host(open_page, site, tmp_path
         Widget(page, page.frames[1]).settled().shows(slope_state=report_for({"seed": "2"})["slope_state"])
 
 
-def test_the_flags_reach_the_worker(open_page, tmp_path):
+def test_the_flags_reach_the_worker(open_page, tmp_path, monkeypatch):
     deck, folder = ROOT / "tests/data/released/cases.json", tmp_path / "quiz"
-    result = nudgelab("export", "--site", folder, "--hide", "answers", "--episodes", "100", "--cases", deck)
-    assert result.returncode == 0, result.stderr
+    monkeypatch.setattr("nudgelab.app.export.site.every_request", lambda config: [])  # The worker is to make all.
+    main(["export", "--site", str(folder), "--hide", "answers", "--episodes", "100", "--cases", str(deck)])
     with static_host(folder) as host:
         page = open_page(f"{host}?seed=5").page
         expect(page.locator("[data-readout=slope_state]:visible")).to_have_count(0)
