@@ -34,7 +34,7 @@ def _members(archive: bytes) -> Files:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Undated, so that the same files give the same bytes. Uncompressed, since a browser inflates faster than Python."""
+    """Undated, so that the same files give the same bytes. Uncompressed, as a browser inflates faster than Python."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name])

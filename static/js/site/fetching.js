@@ -24,7 +24,9 @@ export async function download(address, onBytes = () => {}) {
   try {
     const response = await fetch(address, { signal: stalled.signal });
     if (response.status === 404)
-      throw new Failure("A file of this page is missing. Reload the page, and tell your teacher if that does not help.");
+      throw new Failure(
+        "A file of this page is missing. Reload the page, and tell your teacher if that does not help.",
+      );
     if (!response.ok || !response.body) throw new Error(response.statusText);
     const [reader, pieces] = [response.body.getReader(), /** @type {BlobPart[]} */ ([])];
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {

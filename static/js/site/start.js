@@ -11,6 +11,7 @@ const contents = JSON.parse(one(document, "#contents").textContent);
 one(widget.root, ".sticky").append(one(document, "#notices").content);
 const [onDisk, loading, failed] = all(widget.root, ".site-notices > *");
 onDisk.hidden = location.protocol !== "file:";
+one(widget.root, ".sticky").before(onDisk); // It stays, so it must not cover anything.
 
 /** @type {(text: string) => void} */
 let listener;

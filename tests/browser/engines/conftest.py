@@ -1,4 +1,4 @@
-"""Firefox and WebKit as they come from Debian, each driven through its own protocol: Playwright needs builds of its own."""
+"""Debian's Firefox and WebKit, each driven through its own protocol, since Playwright needs builds of its own."""
 
 import contextlib
 import json
