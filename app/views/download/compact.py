@@ -53,7 +53,8 @@ def _recipe(column: Floats, line: Floats, basis: Floats) -> Shared:
     rest = np.round(column - (first + np.arange(len(column))[:, None] * step) @ basis, DECIMALS)
     recipe: dict[str, Any] = {"first": first.tolist(), "step": step.tolist()}
     if rest.any():
-        recipe["rest"] = PackedRows(np.diff(np.pad(rest, ((2, 0), (0, 0))), 2, axis=0).T.reshape(1, -1), DECIMALS)[0]
+        differences = np.diff(np.pad(rest, ((2, 0), (0, 0))), 2, axis=0).astype(float)
+        recipe["rest"] = PackedRows(differences.T.reshape(1, -1), DECIMALS)[0]
     return Shared(recipe)
 
 

@@ -6,7 +6,7 @@ from support.widget import report_for
 # Moves some sliders, waits for every part and plot, and gives the readouts.
 VISIT = """
 const [sliders] = arguments, deadline = Date.now() + 80_000;
-const showing = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length);
+const showing = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
 const settled = async () => {
   do await new Promise((resolve) => setTimeout(resolve, 50));
   while (Date.now() < deadline && (!window.nudgelab || showing("[data-part][aria-busy=true]").length));

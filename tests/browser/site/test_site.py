@@ -3,6 +3,7 @@
 import json
 import re
 
+import pandas as pd
 import pytest
 from nudgelab.app.cli.main import main
 from nudgelab.app.page.config import PageConfig
@@ -52,6 +53,16 @@ def test_every_part_has_the_figures_and_words_that_the_server_gives(open_page, s
 def test_a_link_shows_the_same_figures_as_on_the_server(open_page, with_python):
     widget = open_page(f"{with_python}?seed=7&noise=0.5&log_range=1.2&episodes=3000")
     assert widget.readouts() and widget.readouts().items() <= report_for(widget.query()).items()
+
+
+def test_a_homework_link_gives_the_students_own_log(open_page, site, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("student\ns001\n")
+    main(["assign", str(roster), str(links := tmp_path / "links.csv"), "--url", site, "--logs", str(tmp_path / "logs")])
+    widget = open_page(pd.read_csv(links)["link"][0])
+    with widget.page.expect_download() as download:
+        widget.page.locator("[data-action=downloadLog]").click()
+    expected = pd.read_csv(next((tmp_path / "logs").iterdir()))
+    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), expected, atol=1e-6, rtol=0)
 
 
 def test_it_works_in_a_sandboxed_frame_of_another_host(open_page, site, tmp_path):
