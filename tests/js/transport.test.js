@@ -18,19 +18,32 @@ test("a block that Python packed unpacks to its decimals, with one object for a 
 test("neighbours follow the rules, and reach along the whole control that is in hand", () => {
   const state = { ...config.defaults, rounds: 2 };
   assert(keysAround(config, "ensemble", state).includes("ensemble?log_range=1.2&first_nudges=12&seed=0&rounds=0"));
-  assert.deepEqual([undefined, "watched"].map((inHand) => keysAround(config, "log", state, inHand).length), [3, 16]);
+  assert.deepEqual(
+    [undefined, "watched"].map((inHand) => keysAround(config, "log", state, inHand).length),
+    [3, 16],
+  );
   assert.equal(locate(config, "log", state).frame, "0.1");
 });
 
 function storeThatRecords() {
   const sent = [];
-  return [new Store(() => undefined, { open: true, send: (message) => sent.push(message) }, () => {}), sent];
+  return [
+    new Store(
+      () => undefined,
+      { open: true, send: (message) => sent.push(message) },
+      () => {},
+    ),
+    sent,
+  ];
 }
 
 test("the store asks once, drops what is overtaken, and joins pieces", async () => {
   const [store, sent] = storeThatRecords();
   for (const key of ["a", "a", "b"]) store.want([key], ["ahead"]);
-  assert.deepEqual(sent, [{ ask: { a: true }, drop: {} }, { ask: { b: true }, drop: { a: 1 } }]);
+  assert.deepEqual(sent, [
+    { ask: { a: true }, drop: {} },
+    { ask: { b: true }, drop: { a: 1 } },
+  ]);
   await store.receive({ key: "b", piece: block.slice(0, 100), progress: 0.5 });
   await store.receive({ key: "b", block: block.slice(100) });
   assert.deepEqual(store.get("b").block.frame("a").data.shared, ["once"]);

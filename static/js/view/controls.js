@@ -72,7 +72,8 @@ export function bindControls(widget) {
   // A browser's "find in page" opens a section too.
   const onToggle = (/** @type {Event} */ event) => {
     const { dataset, open } = /** @type {HTMLDetailsElement} */ (event.target);
-    if (!dataset.section) widget.render(); // It may hold a plot.
+    if (!dataset.section)
+      widget.render(); // It may hold a plot.
     else if (open !== widget.state.open.includes(dataset.section)) {
       widget.act({ open: withItem(widget.state.open, dataset.section, open) });
     }

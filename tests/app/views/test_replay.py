@@ -37,7 +37,8 @@ def claims(settings, episode, nudge):
         ),
         "The real wind is #": lambda wind: wind == replay.wind,
         "There is a wind # m/s²": lambda wind: wind == replay.wind,
-        "Two balls cross the floor in the same wind. Both are nudged at # m: the logged ball by # m/s and its twin by # m/s": (
+        "Two balls cross the floor in the same wind": True,
+        "Both are nudged at # m: the logged ball by # m/s and its twin by # m/s": (
             lambda *said: said == (log.position[episode], *replay.nudges)
         ),
         "They end at # m and # m": lambda *said: said == tuple(replay.positions[-1]),

@@ -4,7 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-EVERYTHING_OPEN = "wind=true&rounds=2&own=-3,1,2,3,0&question=2&episode=4&twin=3&open=maths,replay,data,worlds,adjust,download,own,question,study,play"
+EVERYTHING_OPEN = "wind=true&rounds=2&own=-3,1,2,3,0&question=2&episode=4&twin=3"
+EVERYTHING_OPEN += "&open=maths,replay,data,worlds,adjust,download,own,question,study,play"
 STATES = [
     "noise=999",
     EVERYTHING_OPEN,

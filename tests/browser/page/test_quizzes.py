@@ -1,6 +1,7 @@
 """Over random quizzes, nothing hidden is in the text, the plots, their descriptions or a download."""
 
 import re
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -11,16 +12,7 @@ from playwright.sync_api import expect
 from support.secrets import answers_at, random_quiz, wind_at
 from support.servers import nudgelab, nudgelab_server
 
-# All that a student could read, or have read to her, but for the numbers of the ball that is rolling.
-ON_SHOW = """() => {
-  for (const details of document.querySelectorAll("details:not([data-section])")) details.open = true;
-  const plots = [...document.querySelectorAll("[data-plot]:not([data-empty])")].filter((each) => each.checkVisibility());
-  const column = (name) => plots.flatMap((host) => nudgelab.plotAt(host).sources.flatMap(({ data }) => [...(data[name] ?? [])]));
-  const main = document.querySelector("main").cloneNode(true);
-  for (const each of main.querySelectorAll("[hidden], [data-roll]")) each.remove();
-  const gusts = [...document.querySelectorAll("[data-part=log] .gust")].filter((each) => each.checkVisibility({ visibilityProperty: true }));
-  return { words: [main.textContent, ...plots.map((host) => host.ariaLabel)].join(" "), labels: column("text"), colours: column("colour"), gusts: gusts.length };
-}"""
+ON_SHOW = Path(__file__).with_name("on-show.js").read_text(encoding="utf-8")
 BAND_COLOURS = {"#17519f", "#b23413"}
 
 

@@ -1,6 +1,7 @@
 """No slip loses a student's work or records the wrong thing, and a long run of random actions ends where it should."""
 
 import random
+from pathlib import Path
 
 from playwright.sync_api import expect
 from support.servers import nudgelab_server
@@ -70,48 +71,7 @@ def test_a_picture_is_of_the_settings_on_show_and_is_named_after_them(open_page,
     assert saved == ["nudgelab-log-seed=8-episodes=20000-noise=0.5.png"]
 
 
-# Does one thing, chosen by two random numbers, and reports any loss of work with no Undo, or any move of a fixed control.
-RANDOM_ACTION = """async ([which, how, kind]) => {
-  const skip = `[data-share] *, [data-notice] *, [data-undo] [data-close], [data-hand-in] *, [data-action=picture],
-    [data-download] *, a:not([data-action])`;
-  const usable = [...document.querySelectorAll("input, select, button:enabled, a, summary, [data-pick]")]
-    .filter((each) => each.checkVisibility({ visibilityProperty: true }) && !each.matches(skip));
-  const control = usable[Math.floor(which * usable.length)];
-  const before = nudgelab.state;
-  const fire = (...types) => types.map((type) => control.dispatchEvent(new Event(type, { bubbles: true })));
-  if (kind === "back" || kind === "forward") {
-    if (navigation[kind === "back" ? "canGoBack" : "canGoForward"] && navigation.entries()[navigation.currentEntry.index + (kind === "back" ? -1 : 1)].sameDocument) {
-      await new Promise((resolve) => { addEventListener("popstate", resolve, { once: true }); history[kind](); });
-    }
-  } else if (control.matches("select")) {
-    control.selectedIndex = Math.floor(how * control.length);
-    fire("input", "change");
-  } else if (control.type === "range") {
-    control.value = +control.min + how * (control.max - control.min);
-    fire("input", "change");
-  } else if (control.type === "number") {
-    control.value = Math.floor(Math.min(control.max, 3000) ** (1.1 * how)) - 2;
-    fire("input");
-    if (nudgelab.state !== before) return "a half-typed number was applied";
-    if (kind !== "twice") fire("change");
-  } else {
-    const { left, top, width, height } = control.getBoundingClientRect();
-    const click = (detail) => control.dispatchEvent(new PointerEvent("click",
-      { bubbles: true, cancelable: true, detail, clientX: left + how * width, clientY: top + height / 2 }));
-    click(1);
-    const once = nudgelab.state;
-    if (kind === "twice" && control.isConnected && control.matches("button:not([data-repeats]), a, [data-pick]")) click(2);
-    if (nudgelab.state !== once) return "a double click counted twice";
-  }
-  const after = nudgelab.state;
-  const moved = before.hide.filter((name) => before[name] !== null && String(before[name]) !== String(after[name]));
-  if (moved.length) return `${control.outerHTML} moved the fixed ${moved}`;
-  const lost = ["own", "rolls", "choices", "guesses"].filter((name) =>
-    [...before[name]].some((entry, place) => entry !== "_" && entry !== after[name][place]));
-  if (lost.length && (["back", "forward"].includes(kind) || !document.querySelector("[data-undo]").checkVisibility())) {
-    return `${kind} on ${control.outerHTML} lost ${lost}`;
-  }
-}"""
+RANDOM_ACTION = Path(__file__).with_name("random-action.js").read_text(encoding="utf-8")
 KINDS = ["once"] * 14 + ["twice"] * 3 + ["back"] * 2 + ["forward"]
 STARTS = [
     ("experiments", ""),
@@ -135,9 +95,7 @@ def test_a_thousand_random_actions_lose_nothing_and_end_on_the_reports_numbers(o
                 if action % 20 == 0:
                     widget.settled()
             expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)
-            widget.page.evaluate(
-                "nudgelab.act({ view: 'lesson', step: 0, open: nudgelab.state.open.filter((each) => !['own', 'study'].includes(each)) })"
-            )
+            widget.page.evaluate("nudgelab.act({ view: 'lesson', step: 0, open: ['replay', 'data', 'question'] })")
             expected = report_for(
                 widget.query() | {"own": "", "rounds": widget.query().get("rounds", "0")}, "--bootstrap"
             )
