@@ -10,7 +10,7 @@ from panel.viewable import Viewer
 from panel.widgets import FloatInput, IntInput
 
 from .page.config import PageConfig, plot_block
-from .page.schema import PageSettings, opened
+from .page.schema import SPECS, PageSettings, opened
 from .render.assets import script, styles
 from .server.channel import Channel
 from .server.scheduler import SCHEDULER
@@ -48,6 +48,8 @@ class Card(Viewer):
 
     def __init__(self, settings: PageSettings | None = None, **values: Any) -> None:
         super().__init__()
+        if unknown := values.keys() - SPECS.keys():
+            raise ValueError(f"{unknown.pop()!r} is not a setting")
         self.settings = settings or PageSettings(**values)
         if settings:
             settings.param.update(values)

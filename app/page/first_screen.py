@@ -20,6 +20,7 @@ from .markup import Attributes, Element, Tree
 from .schema import DERIVED
 
 Content = dict[str, Any]
+_SHORT = 600  # characters of markup that are not worth sending later
 
 
 def _visible(frame: Content, flags: Collection[str]) -> Content:
@@ -41,9 +42,15 @@ def _frame_in(packed: str, name: str) -> Content:
     return line(names.index(name))
 
 
+def _first_roll(content: Content, field: str) -> dict[str, Any]:
+    firsts = [each[0] for name in ("rolls", "winds") if (each := content["data"].get(name))]
+    return {name: value for each in firsts for name, value in each[field].items()}
+
+
 class _Filler:
     def __init__(self, config: PageConfig, values: Values, blocks: dict[str, str]) -> None:
         self.config, self.values, self.blocks, self.flags = config, values, blocks, flags_of(values, DERIVED)
+        self.later: dict[str, Markup] = {}
 
     def _content(self, part: str) -> Content | None:
         axis, block = self.config.parts[part].axis, self.blocks.get(self.config.request(part, self.values).key)
@@ -64,46 +71,52 @@ class _Filler:
                 attributes["checked"] = None
         return attributes
 
+    def _template(self, template: Element, content: Content) -> str:
+        condition = template.get("data-when")
+        if "data-when" in template.attributes and holds(condition, self.flags):
+            children = [child for child in template.children if isinstance(child, Element)]
+            conditions = [f"{condition} {child.get('data-when')}".strip() for child in children]
+            return "".join(
+                self.write(child, content, {"data-when": when, "data-early": None})
+                for child, when in zip(children, conditions, strict=True)
+            )
+        markup = "".join(map(str, template.children))
+        if len(markup) <= _SHORT:
+            return template.written(template.attributes, markup)
+        self.later[name := f"markup-{len(self.later)}"] = Markup(markup)
+        return template.written(template.attributes | {"data-later": name}, "")
+
+    def _text(self, element: Element, content: Content) -> str | None:
+        if name := element.get("data-value"):
+            return shown(self.config.specs[name], self.values[name])
+        if name := element.get("data-readout") or element.get("data-text"):
+            return content["text"].get(name, "")
+        return _first_roll(content, "text").get(name, "") if (name := element.get("data-roll")) else None
+
     def write(self, element: Element | str, content: Content, more: Attributes) -> str:
         if isinstance(element, str):
             return element
-        attributes = element.attributes | more
-        condition = attributes.get("data-when") or ""
         if element.tag == "template":
-            if "data-when" not in attributes or not holds(condition, self.flags):
-                return element.written(attributes, "".join(map(str, element.children)))
-            children = [child for child in element.children if isinstance(child, Element)]
-            return "".join(
-                self.write(
-                    each, content, {"data-when": f"{condition} {each.get('data-when')}".strip(), "data-early": None}
-                )
-                for each in children
-            )
+            return self._template(Element("template", element.attributes | more, element.children), content)
+        attributes = element.attributes | more | self._state_attributes(element)
         if "data-when" in attributes or "data-if" in attributes:
             attributes.pop("hidden", None)
-            is_shown = holds(condition, self.flags) and holds(element.get("data-if"), content["flags"])
-            attributes |= {} if is_shown else {"hidden": None}
+            is_shown = holds(attributes.get("data-when") or "", self.flags)
+            attributes |= {} if is_shown and holds(element.get("data-if"), content["flags"]) else {"hidden": None}
         if (part := element.get("data-part")) and (found := self._content(part)):
             content, attributes["data-status"] = found, "building"
-        attributes |= self._state_attributes(element)
-        roll = [each[0] for name in ("rolls", "winds") if (each := content["data"].get(name))]
         if "data-courtyard" in attributes:
-            places = {name: metres for each in roll for name, metres in each["places"].items()}
+            places = _first_roll(content, "places")
             attributes |= {"data-has": " ".join(places), "style": ";".join(f"--{n}:{x}" for n, x in places.items())}
-        if name := element.get("data-value"):
-            return element.written(attributes, escape(shown(self.config.specs[name], self.values[name])))
-        if name := element.get("data-readout") or element.get("data-text"):
-            return element.written(attributes, escape(content["text"].get(name, "")))
-        if name := element.get("data-roll"):
-            return element.written(
-                attributes, escape({k: v for each in roll for k, v in each["text"].items()}.get(name, ""))
-            )
+        if (text := self._text(element, content)) is not None:
+            return element.written(attributes, escape(text))
         children = element.children
         if name := element.get("data-html"):
             children = Tree(f"<div>{content['html'].get(name, '')}</div>").root.children
         return element.written(attributes, "".join(self.write(child, content, {}) for child in children))
 
 
-def first_screen(config: PageConfig, values: Values, blocks: dict[str, str]) -> Markup:
-    root: Attributes = {"data-view": values["view"], "data-theme": values["theme"]}
-    return Markup(_Filler(config, values, blocks).write(config.markup.root, _visible({}, ()), root))
+def first_screen(config: PageConfig, values: Values, blocks: dict[str, str]) -> tuple[Markup, dict[str, Markup]]:
+    """With the markup that it does not show, by name, which can follow the script."""
+    filler, root = _Filler(config, values, blocks), {"data-view": values["view"], "data-theme": values["theme"]}
+    return Markup(filler.write(config.markup.root, _visible({}, ()), root)), filler.later

@@ -12,10 +12,12 @@ TITLE = "Seeing is not doing"
 
 def page_variables(config: PageConfig, values: Values, blocks: dict[str, str]) -> dict[str, Any]:
     """`blocks` are those of the first screen at these `values`, as far as they are ready."""
+    markup, later_markup = first_screen(config, values, blocks)
     return {
         "page_title": TITLE,
         "page_config": config,
-        "first_screen": first_screen(config, values, blocks),
+        "first_screen": markup,
+        "later_markup": later_markup,
         "blocks": blocks,
         "plots": plot_block(),
         "styles": styles(),

@@ -105,4 +105,4 @@ def pack(block: Block, impossible: Collection[str] = ()) -> str:
         lines.append(encode(list(shared)[written].value))
     header = encode({"frames": list(block), "arrays": [[*each.rows.shape, each.decimals] for each in arrays]})
     text = "\n".join([header, *lines]).encode()
-    return base64.b64encode(zlib.compress(b"".join([text, b"\0", *(each.to_bytes() for each in arrays)]), 4)).decode()
+    return base64.b64encode(zlib.compress(b"".join([text, b"\0", *(each.to_bytes() for each in arrays)]), 6)).decode()

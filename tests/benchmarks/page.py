@@ -109,7 +109,7 @@ def use_sections(visit):
     visit.time("next step", page.locator("a[data-to='step=2']").first)
     visit.time("open the experiments", control("link", "Which experiment"), canvases=0)
     visit.time("next case", control("button", "Next case"), canvases=0)
-    visit.time("choose an experiment", page.locator("[data-to='choice=b']"), canvases=0)
+    visit.time("choose an experiment", page.locator("[data-letter=b]"), canvases=0)
 
 
 def measure(browser, editions, network=None):

@@ -31,7 +31,7 @@ export class Widget extends EventTarget {
 
   /**
    * @param {HTMLElement} root @param {Config} config @param {State} state
-   * @param {(key: string) => string | undefined} inPage gives a packed block that came with the page
+   * @param {(key: string) => string | undefined} inPage gives a packed block, or markup, that came with the page
    */
   constructor(root, config, state, inPage) {
     super();
@@ -118,7 +118,14 @@ export class Widget extends EventTarget {
   /** Markup in a template costs nothing, and gives nothing away, until its condition first holds. */
   #showMarkup() {
     const { root, state, flags } = this;
-    const due = () => all(root, "template[data-when]").filter(({ dataset }) => holds(dataset.when, flags));
+    /** @param {HTMLElement} template Its markup may come later in the page than this script. */
+    const isDue = (template) => {
+      const { when, later } = template.dataset;
+      if (!holds(when, flags)) return false;
+      if (later) template.innerHTML = this.store.inPage(later) ?? "";
+      return !later || template.innerHTML;
+    };
+    const due = () => all(root, "template[data-when]").filter(isDue);
     for (let templates = due(); templates.length; templates = due()) {
       for (const template of /** @type {HTMLTemplateElement[]} */ (templates)) {
         for (const { dataset } of /** @type {Iterable<HTMLElement>} */ (template.content.children)) {

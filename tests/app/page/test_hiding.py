@@ -86,5 +86,5 @@ def test_no_link_brings_back_the_tour_or_the_wind():
 @pytest.mark.parametrize("flag", [[], ["answers"]])
 def test_the_first_screen_of_a_quiz_holds_no_answer(flag):
     config, values = PageConfig(opened({"hide": flag})), opened({"hide": ["answers"]})
-    html = first_screen(config, values, {each.key: each.make() for each in config.first_requests(values)})
+    html, _ = first_screen(config, values, {each.key: each.make() for each in config.first_requests(values)})
     assert "one dot each" in html and not numbers_in(str(html)) & answers_at(values)

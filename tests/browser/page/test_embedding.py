@@ -136,7 +136,7 @@ def test_cards_work_in_a_teachers_own_app(open_page, tmp_path):
         other.settled().shows(slope_state="1.42")
         ensemble.press("Spend 4").press("Spend 4").shows(worst_disagreement="0.81")
         replay.shows(replay_distance=f"{sim.replay(3).distances[0]:.2f}")
-        assert cases.press("Glimpse U").sentence("case").startswith("B is the best choice")
+        assert cases.press("Glimpse").sentence("case").startswith("Yes, B is")
         assert one.plot("log").locator("canvas").first.bounding_box()["width"] > 300
         assert app.link() == server.url
         assert "Traceback" not in server.output

@@ -20,7 +20,7 @@ def test_a_notch_of_the_range_can_be_undone(open_page, served):
 
 def test_back_and_forward_change_the_place_and_keep_the_work_and_the_theme(open_page, served):
     widget = open_page(f"{served}?own={OWN}&open=").press("Guided tour", "link").press("Which experiment?", "link")
-    widget.page.locator("[data-to='choice=a']").click()
+    widget.page.locator("[data-letter=a]").click()
     widget.control("combobox", "Theme").select_option("dark")
     kept = {"own": OWN, "choices": "a", "theme": "dark"}
     for move, place in [("back", {"step": "1"}), ("back", {}), ("forward", {"step": "1"})]:

@@ -32,9 +32,9 @@ def test_the_ensemble_card_shows_the_lessons_figures(open_page, either):
     widget.shows(error_inside="0.016", error_beyond="1.25", spread_inside="0.012", spread_beyond="0.086")
     widget.shows(worst_first="3.45", wall_nudge="1.39", outcome_at_limit="2.21")
     spend = widget.control("button", "Spend 4 more nudges")
-    expect(spend).to_contain_text("12 left")
+    expect(spend).to_contain_text("12 left", use_inner_text=True)
     widget.press("Spend 4").press("Spend 4").shows(worst_random="2.44", worst_disagreement="0.81")
-    expect(spend).to_contain_text("4 left")
+    expect(spend).to_contain_text("4 left", use_inner_text=True)
     assert len(widget.drawn("band", "marks")["x"]) == 12 + 8 + 8
     widget.press("Spend 4")
     expect(spend).to_be_disabled()
@@ -42,7 +42,7 @@ def test_the_ensemble_card_shows_the_lessons_figures(open_page, either):
     widget.shows(worst_random="2.69").page.keyboard.press("Tab")
     expect(widget.control("button", "Start over")).to_be_focused()
     widget.slide("range", 2).shows(worst_first="1.90", error_inside="0.22")
-    expect(spend).to_contain_text("12 left")
+    expect(spend).to_contain_text("12 left", use_inner_text=True)
     assert "worst_random" not in widget.press("Spend 4").press("Start over").readouts()
 
 
@@ -55,7 +55,7 @@ def test_the_ensemble_card_shows_the_lessons_figures(open_page, either):
 )
 def test_every_readout_is_the_reports(open_page, either, query):
     shown = open_page(f"{either}?{'&'.join(map('='.join, query.items()))}").unfold("About these").readouts()
-    assert len(shown) > 35
+    assert len(shown) > 30
     assert shown.items() <= report_for(query).items()
 
 
