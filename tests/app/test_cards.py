@@ -14,7 +14,7 @@ from panel.models.esm import ReactiveESM
 
 @pytest.mark.parametrize("values", [{"noise": 9}, {"noise": 0.33}, {"who": "me"}, {"own": [4]}, {"nosie": 0.1}])
 def test_a_bad_setting_is_refused_by_name(values):
-    with pytest.raises((ValueError, TypeError), match=next(iter(values))):
+    with pytest.raises(ValueError, match=next(iter(values))):
         LogCard(**values)
 
 

@@ -31,5 +31,5 @@ def test_a_wheel_serves_the_page_from_another_folder(open_page, tmp_path):
     with nudgelab_server(program=str(programs / "nudgelab"), cwd=elsewhere) as server:
         widget = open_page(server.url).connected().shows(slope_state="0.13", true_effect="1.44")
         widget.press("Spend 4").press("Spend 4").shows(worst_random="2.44", worst_disagreement="0.81")
-        assert "B is the best" in widget.press("Which experiment?", "link").press("Glimpse U").sentence("case")
+        assert "Yes, B" in widget.press("Which experiment?", "link").press("Glimpse U").sentence("case")
         widget.page.close()

@@ -12,7 +12,7 @@ MOVING = "document.querySelector('[data-courtyard]').getAnimations({ subtree: tr
 
 
 def test_a_ball_rolls_and_its_dot_lights_up(open_page, either):
-    widget = open_page(f"{either}?view=log")
+    widget = open_page(f"{either}?view=log", reduced_motion="no-preference")
     widget.page.wait_for_function(MOVING)
     expect(widget.page.get_by_text("so the operator nudges")).to_be_visible()
     widget.press("Pause").press("Next ball")
@@ -35,7 +35,7 @@ def test_a_ball_rolls_and_its_dot_lights_up(open_page, either):
 
 
 def test_it_is_still_off_the_screen_and_for_reduced_motion(open_page, served):
-    widget = open_page(served)
+    widget = open_page(served, reduced_motion="no-preference")
     widget.page.wait_for_function(MOVING)
     widget.page.locator("footer").scroll_into_view_if_needed()
     widget.page.wait_for_function(f"{MOVING} === 0")
