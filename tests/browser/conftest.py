@@ -1,10 +1,10 @@
 """A real Chromium, and the three editions of the page. Any console error, or request to another host, fails a test."""
 
-import fcntl
 import os
 from urllib.parse import urlsplit
 
 import pytest
+from filelock import FileLock
 from support.chromium import CHROMIUM, chromium, require
 from support.servers import nudgelab, nudgelab_server, static_host
 from support.widget import Widget
@@ -35,8 +35,7 @@ def export_once(tmp_path_factory):
 
     def export_once(name, *flags):
         (path := shared / name).parent.mkdir(parents=True, exist_ok=True)
-        with (shared / f"{path.name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with FileLock(shared / f"{path.name}.lock"):
             if not path.exists():
                 result = nudgelab("export", *flags, path)
                 assert result.returncode == 0, result.stderr
@@ -87,11 +86,12 @@ def with_python(request):
 
 @pytest.fixture
 def open_page(browser):
-    """Opens an address as a new visitor, waits for its figures, and gives a Widget."""
+    """Opens an address as a new visitor, waits for its numbers, and gives a Widget."""
     contexts, problems = [], []
 
     def open_page(url, *, width=1280, expect_errors=(), settle=True, **options):
         options = {"viewport": {"width": width, "height": 800}, "offline": url.startswith("file:")} | options
+        options.setdefault("reduced_motion", "reduce")  # Animating in software would slow every test.
         contexts.append(context := browser.new_context(**options))
         context.set_default_timeout(20_000)
         page = context.new_page()
