@@ -45,6 +45,9 @@ def run(command: list[str], folder: Path | None = None) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("nudgelab needs Python 3.11 or newer.")
+    if arguments[:1] in (["test"], ["bench"]):
+        # They start hundreds of processes, each of which would otherwise compile NumPy and Panel afresh.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments[:1] == ["test"]:
         install("[test]")
         run([str(PROGRAMS / "pytest"), "-n", "2", *arguments[1:]], ROOT)

@@ -17,10 +17,11 @@ from .answers import ClassAnswers, read_answers
 from .casefile import read_case_file
 
 Report = dict[str, Any]
+_UNNAMED = Columns()
 
 
 def make_report(
-    case_path: Path, answers_path: Path | None, log_paths: list[Path], seed: int, columns: Columns
+    case_path: Path, answers_path: Path | None, log_paths: list[Path], seed: int, columns: Columns = _UNNAMED
 ) -> Report:
     """Score the baselines, then the class and the language models' runs if there are any."""
     if log_paths and find_spec("inspect_ai") is None:

@@ -10,7 +10,6 @@ import sys
 import webbrowser
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import product
 from typing import Any
 
 import panel as pn
@@ -46,10 +45,10 @@ def _warm_first_screen(config: PageConfig) -> None:
 
 
 def _warm_the_rest(config: PageConfig) -> None:
-    for name, varied in {"ensemble": ("log_range", "rounds"), "log": ("who", "watched")}.items():
-        for values in product(*(every_value(PageSettings.param[each]) for each in varied)):
-            request = config.request(name, config.defaults | dict(zip(varied, values, strict=True)))
-            SCHEDULER.submit(request, lambda result: None, Urgency.SOMEDAY)
+    """For a first jump along the longest slider. The page fetches all else ahead in good time."""
+    for watched in every_value(PageSettings.param.watched):
+        request = config.request("log", config.defaults | {"watched": watched})
+        SCHEDULER.submit(request, lambda result: None, Urgency.SOMEDAY)
 
 
 def on_server_loaded(server_context: ServerContext) -> None:

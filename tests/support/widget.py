@@ -1,17 +1,24 @@
 """Using the widget in a browser as a person would: by roles and names."""
 
+import contextlib
+import io
 import json
 from urllib.parse import parse_qsl, urlsplit
 
+from nudgelab.app.cli.main import main
 from nudgelab.app.render.readouts import written
 from nudgelab.app.settings.lesson import LessonSettings
 from nudgelab.app.settings.parameters import names_of
 from playwright.sync_api import expect
 
-from support.servers import nudgelab
-
 expect.set_options(timeout=20_000)
 
+# Playwright's own waiting looks again only after up to a second.
+_UNTIL_SETTLED = """async (part) => {
+  const root = part.closest(".nudgelab"), deadline = Date.now() + 20_000;
+  const isBusy = () => [...root.querySelectorAll("[aria-busy=true]")].some((each) => each.checkVisibility());
+  while (isBusy() && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 25));
+}"""
 _READOUTS = """(all) => Object.fromEntries(
   all.filter((each) => each.checkVisibility()).map((each) => [each.dataset.readout, each.textContent]))"""
 
@@ -22,7 +29,7 @@ class Widget:
 
     def settled(self):
         """Wait until every part on show has the frame for the controls as they are."""
-        self.scope.locator("[data-part]:visible").first.wait_for()
+        self.scope.locator("[data-part]:visible").first.evaluate(_UNTIL_SETTLED)
         expect(self.scope.locator("[data-part][aria-busy=true]:visible")).to_have_count(0)
         return self
 
@@ -103,6 +110,6 @@ def report_for(query, *more):
         for name, text in query.items()
         if name in (*names_of(LessonSettings), "episode", "twin")
     ]
-    result = nudgelab("report", "--json", *flags, *more)
-    assert result.returncode == 0, result.stderr
-    return {name: written(name, value) for name, value in json.loads(result.stdout).items()}
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        main(["report", "--json", *flags, *more])
+    return {name: written(name, value) for name, value in json.loads(printed.getvalue()).items()}

@@ -1,6 +1,5 @@
 // All that a student could read, or have read to her, but for the numbers of the ball that is rolling.
 () => {
-  for (const details of document.querySelectorAll("details:not([data-section])")) details.open = true;
   const plots = [...document.querySelectorAll("[data-plot]:not([data-empty])")].filter((each) =>
     each.checkVisibility(),
   );

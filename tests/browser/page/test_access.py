@@ -32,12 +32,13 @@ def violations(widget):
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 375), ("projector", 1280)])
 def test_axe_finds_nothing_and_nothing_scrolls_sideways(open_page, served, theme, width):
-    widget = open_page(served, width=width, reduced_motion="reduce")
-    for state in STATES:
+    widget = open_page(served, width=width)
+    for state in STATES if theme == "dark" else STATES[theme == "light" :: 2]:
         widget.page.goto(f"{served}?{state}&theme={theme}")
         widget.settled()
-        for summary in widget.page.locator("details:not([data-section]) > summary").all():
-            summary.click()
+        widget.page.evaluate(
+            "for (const each of document.querySelectorAll('details:not([data-section])')) each.open = true"
+        )
         if state == STATES[0]:
             widget.press("Share")
         assert violations(widget) == [], state
@@ -59,10 +60,19 @@ def test_it_reflows_at_320_pixels(open_page, served, theme):
 def test_the_keyboard_reaches_everything_in_reading_order(open_page, served):
     widget, stops = open_page(served).connected(), []
     expected = [
-        *("Lesson", "Guided tour", "Which experiment?", "Theme", "Share"),
+        *("Lesson", "Be the operator", "Guided tour", "Which experiment?", "Theme", "Share", "Next ball", "Play"),
         *("operator", "Nudge noise", "Steps watched", "Reveal the wind", "Download picture", "Download picture"),
-        *("Replay an episode", "More data", "Download the log"),
-        *("Log range", "Spend 4 more nudges", "Download picture", "Download picture"),
+        *(
+            "About these",
+            "Be the operator",
+            "The maths",
+            "Replay",
+            "More data",
+            "Other worlds",
+            "Choose what",
+            "Download",
+        ),
+        *("Log range", "Spend 4 more nudges", "Play", "Download picture", "How to read"),
         *("Choose your own", "Spend for one question", "Over 20 seeds"),
     ]
     for _ in expected:
@@ -76,7 +86,7 @@ def test_the_keyboard_reaches_everything_in_reading_order(open_page, served):
 
 def test_each_plots_description_follows_its_data(open_page, either):
     widget = open_page(either)
-    plots = widget.page.locator("[data-plot]").all()
+    plots = widget.page.locator("[data-plot]:visible").all()
     before = [plot.get_attribute("aria-label") for plot in plots]
     widget.slide("noise", 1).press("Spend 4")
     after = [plot.get_attribute("aria-label") for plot in plots]

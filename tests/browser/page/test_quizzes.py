@@ -13,6 +13,7 @@ from support.secrets import answers_at, random_quiz, wind_at
 from support.servers import nudgelab, nudgelab_server
 
 ON_SHOW = Path(__file__).with_name("on-show.js").read_text(encoding="utf-8")
+OPEN_ASIDES = "for (const each of document.querySelectorAll('.aside')) each.open = true; nudgelab.render()"
 BAND_COLOURS = {"#17519f", "#b23413"}
 
 
@@ -22,6 +23,7 @@ def check_quiz(widget, address, quiz, hidden):
         sections = widget.page.evaluate("nudgelab.config.specs.open.only.filter((name) => name !== 'study')")
         link = {name: as_text(value) for name, value in (quiz | {"view": view, "open": sections}).items()}
         widget.page.goto(f"{address}?{urlencode(link)}")
+        widget.settled().page.evaluate(OPEN_ASIDES)
         shown = widget.settled().page.evaluate(ON_SHOW)
         words = " ".join([shown["words"], *shown["labels"]])
         if "answers" in hidden:

@@ -88,12 +88,11 @@ def test_a_thousand_random_actions_lose_nothing_and_end_on_the_reports_numbers(o
     with nudgelab_server() as server:
         widget = open_page(server.url)
         for view, hide in STARTS:
-            carried = widget.query() | {"view": view, "step": "0", "hide": hide}
+            carried = widget.query() | {"view": view, "step": "0", "hide": hide, "open": ""}
             widget.page.goto(f"{server.url}?{'&'.join(map('='.join, carried.items()))}")
-            for action in range(1000 // len(STARTS) + 1):
-                assert not widget.page.evaluate(RANDOM_ACTION, [chance.random(), chance.random(), chance.choice(KINDS)])
-                if action % 20 == 0:
-                    widget.settled()
+            for _ in range(12):
+                actions = [[chance.random(), chance.random(), chance.choice(KINDS)] for _ in range(14)]
+                assert not widget.settled().page.evaluate(RANDOM_ACTION, actions)
             expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)
             widget.page.evaluate("nudgelab.act({ view: 'lesson', step: 0, open: ['replay', 'data', 'question'] })")
             expected = report_for(

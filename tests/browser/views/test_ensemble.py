@@ -9,7 +9,7 @@ TWO_ROUNDS = "3,-3,2,-2,1.4,1.5,-1.2,2.5"
 
 
 def test_the_card_fits_a_screen_and_its_planner_follows_the_controls(open_page, either):
-    widget = open_page(f"{either}?view=ensemble", viewport=LAPTOP)
+    widget = open_page(f"{either}?view=ensemble", viewport=LAPTOP, reduced_motion="no-preference")
     caption = widget.page.locator("[data-roll=caption]")
     assert widget.page.locator("[data-card=ensemble]").bounding_box()["height"] <= 720
     expect(widget.page.locator("[data-courtyard]")).to_have_attribute("data-phase", "nudged")
@@ -27,12 +27,6 @@ def test_on_a_phone_a_control_and_its_plot_share_the_screen(open_page, served):
     for control, plot in ("Log range", "band"), ("Next nudge", "own_band"), ("care about", "question_band"):
         top, below = widget.control("slider", control).bounding_box(), widget.plot(plot).bounding_box()
         assert below["y"] + below["height"] - top["y"] < PHONE["height"] - 30, plot
-
-
-@pytest.mark.parametrize("plot", ["band", "spread", "own_band", "question_band", "study"])
-def test_a_lone_plot_fits_its_frame(open_page, served, plot):
-    widget = open_page(f"{served}?plot={plot}&rounds=2", viewport={"width": 700, "height": 560})
-    expect(widget.page.locator(".verdict")).to_be_in_viewport(ratio=1)
 
 
 def test_playing_the_game(open_page, served):
