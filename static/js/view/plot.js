@@ -6,6 +6,7 @@ import { columnsOf } from "./layers.js";
 export class Plot {
   #tokens = new Map();
   #drawn = new Map();
+  #pending = new Map();
   #changedWhileMounting = false;
   /** @type {[Scene, Moment] | undefined} */
   #last;
@@ -76,10 +77,25 @@ export class Plot {
       const drawn = this.#drawn.get(source);
       if (drawn?.length === inputs.length && inputs.every((input, i) => input === drawn[i])) continue;
       this.#drawn.set(source, inputs);
-      source.data = columnsOf(source.name, visible, moment, scene.y, this.token);
+      this.#write(source, columnsOf(source.name, visible, moment, scene.y, this.token));
       this.#changedWhileMounting = Boolean(this.mounted);
     }
     this.mounted ??= this.#mount();
+  }
+
+  /**
+   * BokehJS takes in new data over many microtasks, and fails if the data changes again meanwhile. So of several changes
+   * in one turn, it is given only the last.
+   * @param {any} source @param {object} data
+   */
+  #write(source, data) {
+    if (!this.mounted) source.data = data;
+    else if (this.#pending.set(source, data).size === 1) {
+      queueMicrotask(() => {
+        for (const [each, latest] of this.#pending) each.data = latest;
+        this.#pending.clear();
+      });
+    }
   }
 
   get scene() {

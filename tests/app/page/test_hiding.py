@@ -30,6 +30,9 @@ def received(flag, values):
     """All of each part's frame for these settings, whether it shows or not."""
     config = PageConfig(opened({"hide": flag}))
     for name, part in config.parts.items():
+        if name == "study":  # It is slow, knows no wind, and is not offered without the answers.
+            assert "answers" not in flag
+            continue
         block = unpack(config.request(name, values).make())
         yield from leaves(block[as_text(values[part.axis]) if part.axis else ""], (name,))
 

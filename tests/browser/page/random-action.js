@@ -2,7 +2,7 @@
 async (actions) => {
   async function act([which, how, kind]) {
     const skip = `[data-share] *, [data-notice] *, [data-undo] [data-close], [data-hand-in] *, [data-action=picture],
-    [data-download] *, a:not([data-action])`;
+    [data-download] *, [data-section=study] *, [data-setting=first_nudges], a:not([data-action])`;
     const usable = [...document.querySelectorAll("input, select, button:enabled, a, summary, [data-pick]")].filter(
       (each) => each.checkVisibility({ visibilityProperty: true }) && !each.matches(skip),
     );

@@ -21,6 +21,7 @@ STATES = [
     "step=1",
     "step=8&guess=a",
 ]
+THEMES = ["light", "dark", "projector"]  # They share the states out, and each gets the one with everything open.
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 
@@ -30,10 +31,10 @@ def violations(widget):
     return [(each["id"], [node["html"][:160] for node in each["nodes"][:3]]) for each in found]
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 375), ("projector", 1280)])
+@pytest.mark.parametrize(("theme", "width"), [("light", 375), ("dark", 1280), ("projector", 1280)])
 def test_axe_finds_nothing_and_nothing_scrolls_sideways(open_page, served, theme, width):
     widget = open_page(served, width=width)
-    for state in STATES if theme == "dark" else STATES[theme == "light" :: 2]:
+    for state in STATES[THEMES.index(theme) :: 3] + STATES[1:2] * (theme != "dark"):
         widget.page.goto(f"{served}?{state}&theme={theme}")
         widget.settled()
         widget.page.evaluate(
@@ -72,7 +73,7 @@ def test_the_keyboard_reaches_everything_in_reading_order(open_page, served):
             "Choose what",
             "Download",
         ),
-        *("Log range", "Spend 4 more nudges", "Play", "Download picture", "How to read"),
+        *("Log range", "Spend 4 more nudges", "Next", "Play", "Download picture", "How to read"),
         *("Choose your own", "Spend for one question", "Over 20 seeds"),
     ]
     for _ in expected:

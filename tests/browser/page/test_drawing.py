@@ -56,3 +56,10 @@ def test_themes_reach_the_plots_even_in_a_closed_section(open_page, either):
         assert not set(widget.drawn(plot, "lines")["colour"]) & set(lines["colour"])
     widget.control("combobox", "Theme").select_option("projector")
     assert min(widget.drawn("log", "lines")["width"]) > 1.3 * min(light["log"]["width"])
+
+
+def test_changes_in_one_instant_end_on_the_last(open_page, served):
+    """BokehJS threw if a layer's length changed twice before it had taken in the first change."""
+    widget = open_page(f"{served}?view=log")
+    widget.page.evaluate("for (const wind of [true, false, true, false, true]) nudgelab.act({ wind })")
+    assert [len(widget.settled().drawn("log", layer)["x"]) for layer in ("cloud", "dots")] == [1000, 0]
