@@ -22,13 +22,13 @@ class Place(NamedTuple):
 
 
 def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: Tree) -> Iterator[Place]:
-    def place(group: str, title: str, height: int, given: Values) -> Place:
+    def place(group: str, title: str, height: int, given: Values, is_quiz: bool = True) -> Place:
         values = opened(given | {"open": [] if given.get("plot") else specs["open"]["only"], "rounds": 1})
         conditions = " ".join(each.get("data-when") for each in markup.root.shown(flags_of(values, DERIVED))).split()
         controls = [name for name in specs["hide"]["choices"] if f"!hide={name}" in conditions]
         controls += ["wind"] if "wind-known" in conditions else []
         query = "&".join(f"{name}={as_text(value)}" for name, value in given.items())
-        return Place(group, title, query, height, [*controls, "answers"])
+        return Place(group, title, query, height, controls + ["answers"] * is_quiz)
 
     if "tour" in sections:  # The panel picks the last option that fits the page, so this is for when no other does.
         yield Place("A page", "This step of the tour", "plot=", sections["tour"].height, [])
@@ -38,4 +38,10 @@ def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: T
         yield place("A page", title, sum(card.height for card in cards), {"view": view, "plot": "", "step": 0})
     for section in sections.values():
         for name, layout in section.plots.items():
-            yield place("One plot, with its sentence", layout.title, _LONE_PLOT_HEIGHT, {"plot": name, "step": 0})
+            yield place(
+                "One plot, with its sentence",
+                layout.title,
+                _LONE_PLOT_HEIGHT,
+                {"plot": name, "step": 0},
+                "answers" not in f"{section.when} {layout.when}",
+            )

@@ -17,7 +17,7 @@ def _with_direction(value: float, unit: str) -> str:
 
 
 def waiting(position: float, caption: str, **places: float) -> Roll:
-    """A ball held still just before its nudge. `places` puts the `flag` or a `promise` on the floor, in metres."""
+    """A ball just before its nudge. `places` holds the `flag`, a `promise` or the `last` ball, in metres."""
     places |= {"from": position, "to": position}
     return {"places": {name: round(float(x), 2) for name, x in places.items()}, "text": {"caption": caption}}
 

@@ -19,9 +19,9 @@ class Series(NamedTuple):
 
 SERIES = {
     # The log's models, and what they ought to find.
-    "state": Series("speed only", "purple", width=3.5),
-    "belief": Series("+ wind guess", "cyan", "square", "dotdash"),
-    "wind": Series("+ real wind", "green", "triangle", width=2),
+    "state": Series("ignores wind", "purple", width=3.5),
+    "belief": Series("guesses wind", "cyan", "square", "dotdash"),
+    "wind": Series("knows wind", "green", "triangle", width=2),
     "truth": Series("truth", "green", dash="dashed", width=3),
     # The first ensemble, and the ways to spend more nudges.
     "first": Series("first log", "purple"),

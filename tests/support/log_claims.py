@@ -53,7 +53,7 @@ def verdict_claims(settings):
         "Really it adds # m": lambda said: said == truth,
         "Away from the walls it adds # m": lambda said: said == truth,
         "The operator nudges against the wind, which hides the nudge’s effect": lambda: (
-            pushes > 0 and 0 < fit.slope < truth and wind_bias(settings) < 0
+            pushes > 0 and fit.slope < truth and wind_bias(settings) < 0
         ),
         "The operator nudges against a wind that outweighs it": lambda: (
             pushes > 0 >= fit.slope and wind_bias(settings) < 0
@@ -92,7 +92,7 @@ def wind_claims(settings):
 
 def slope_claims(settings):
     log = analysed(settings)
-    names = {"state": "speed only", "belief": "+ wind guess", "wind": "+ real wind"}
+    names = {"state": "ignores wind", "belief": "guesses wind", "wind": "knows wind"}
     claims = {"Slopes": True, "true effect #": lambda said: said == log.true_effect}
     for model, name in names.items():
         slope = log.fits[model].slope

@@ -23,7 +23,8 @@ def _moral(analysis: sim.Analysis) -> str:
     assert miss is not None
     if miss.wind:
         return (
-            "More balls shrink the scatter, but not the miss. An error that stays however long the log is called bias."
+            "More balls shrink the scatter, but not the miss, because the wind steers each new nudge too. "
+            "An error that stays however long the log is called bias."
         )
     if miss.walls:
         average = metres(analysis.marginal_effect)
@@ -37,8 +38,8 @@ def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -
     if mean is None or spread is None or analysis.fits["state"].slope is None:
         return "The nudge never varies in this log, so there is no slope to refit, however many balls it has."
     return (
-        f"With {analysis.setup.episodes:,} balls, the refits scatter by {fine(spread)} m "
-        f"and miss the true slope by {fine(abs(analysis.true_effect - mean))} m. {_moral(analysis)}"
+        f"With {analysis.setup.episodes:,} balls, the refits scatter by {fine(spread)} "
+        f"and miss the true slope by {fine(abs(analysis.true_effect - mean))}. {_moral(analysis)}"
     )
 
 

@@ -52,15 +52,14 @@ def heights(spending: sim.Spending, shown: Mapping[str, str]) -> tuple[Span, Spa
     return (low, high), (low + row, high - row)
 
 
-def _planner(ensemble: sim.Ensemble, colour: str) -> tuple[list[Piece], list[End]]:
+def _planner(ensemble: sim.Ensemble, colour: str) -> list[Piece]:
     plan = ensemble.plan()
     x, promise, outcome = plan["planner_nudge"], plan["planner_promise"], plan["planner_outcome"]
-    pieces = [
+    return [
         line([x, x], [promise, outcome], "text", dash="dotted", width=1.5, when="curve"),
         marks([x], [promise], colour, size=15, alpha=0, when="curve"),
         marks([x], [outcome], "text", marker="x", size=13, when="curve"),
     ]
-    return pieces, [End(promise, "○ promised", colour, "curve"), End(outcome, "× got", "text", "curve")]
 
 
 def _description(spending: sim.Spending, names: Sequence[str], note: str) -> tuple[str, dict[str, str]]:
@@ -116,9 +115,9 @@ def band_scene(
             picks = ensemble.nudges[new], ensemble.outcomes[new]
             pieces.append(marks(*picks, style.colour, marker=style.marker, size=12, when=when))
             ends.append(End(float(mean[-1]), style.name, style.colour, when))
-    plan, plan_ends = _planner(ensembles[planner], SERIES[planner].colour) if planner else ([], [])
+    plan = _planner(ensembles[planner], SERIES[planner].colour) if planner else []
     pieces += [marks(first.nudges, first.outcomes, "purple", size=7), *plan, *more]
-    pieces += end_labels([*ends, *plan_ends], X_SPAN[1] + 0.1, (floor, y_span[1]), share=0.11)
+    pieces += end_labels(ends, X_SPAN[1] + 0.1, (floor, y_span[1]), share=0.11)
     names = [name for name, when in shown.items() if when != "curve"]
     return scene(X_SPAN, y_span, pieces, *_description(spending, names, note))
 

@@ -34,7 +34,7 @@ SECTION = Section(
         "log": PlotLayout(
             "The log",
             *EXTRA_AXES,
-            "dots cloud lines labels",
+            "dots cloud lines marks labels",
             (*_CONTROLS, "wind"),
             sentence=_SENTENCE,
             pick="replay",

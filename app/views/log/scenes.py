@@ -46,7 +46,7 @@ def log_spans(setup: sim.LogSetup) -> tuple[Span, Span]:
     blown = world.wind_gain * setup.gust - world.nudge_gain * pushed
     need = 3.15 * max(np.hypot(pushed, setup.noise), np.hypot(blown, world.nudge_gain * setup.noise) / 1.6)
     reach = next((each for each in _REACHES if need <= each), _REACHES[-1])
-    return (-reach, reach), (-1.8 * reach, 1.8 * reach)
+    return (-reach, reach), (-1.6 * reach, 1.6 * reach)
 
 
 def series_line(name: str, x: Any, y: Any, **more: Any) -> Piece:
@@ -55,7 +55,16 @@ def series_line(name: str, x: Any, y: Any, **more: Any) -> Piece:
 
 
 def series_end(name: str, y: float, when: str = "") -> End:
-    return End(float(y), SERIES[name].name, SERIES[name].colour, when)
+    series = SERIES[name]
+    symbol = f"{series.symbol} " if name == "wind" else ""  # It shares the truth's colour and its place.
+    return End(float(y), symbol + series.name, series.colour, when)
+
+
+def _fitted(name: str, slope: float, reach: float) -> Piece:
+    """The `wind` model's line would lie on the truth's, in the same green, so it is a row of its marks."""
+    x = [-reach, reach] if name != "wind" else [reach * each for each in (-0.9, -0.6, -0.3, 0.3, 0.6, 0.9)]
+    y, series = [round(slope * each, 3) for each in x], SERIES[name]
+    return series_line(name, x, y) if name != "wind" else marks(x, y, series.colour, marker=series.marker, size=11)
 
 
 class LogPlot:
@@ -71,15 +80,11 @@ class LogPlot:
         reach, within = x_span[1], analysis.fits["wind"].slope
         pieces = {"plain": [dots(x, y)], "coloured": [self._bands.dots(x, y)]}
         pieces["band_lines"] = [] if within is None else self._bands.lines(level, within, 0.6 * reach)
-        # Only the slope of the truth matters. It is lifted clear of the `wind` line, which would lie on top of it.
-        lines = {"truth": (analysis.true_effect, 0.3 * reach)}
-        lines |= {model: (fit.slope, 0) for model, fit in reversed(analysis.fits.items()) if fit.slope is not None}
+        slopes = {"truth": analysis.true_effect} | {name: fit.slope for name, fit in reversed(analysis.fits.items())}
         ends = []
-        for name, (slope, lift) in lines.items():
-            pieces[name] = [series_line(name, x_span, [round(slope * each + lift, 3) for each in x_span])]
-            if name in shown:
-                end = series_end(name, slope * reach + lift, shown[name])
-                ends.append(end._replace(text="true slope") if lift else end)
+        for name, slope in ((name, slope) for name, slope in slopes.items() if slope is not None and name in shown):
+            pieces[name] = [_fitted(name, slope, reach)]
+            ends.append(series_end(name, slope * reach, shown[name]))
         drawn = [piece | {"when": shown[name]} for name in pieces if name in shown for piece in pieces[name]]
         about = (
             f"Scatter plot of distance against nudge for {len(x.packed.rows[0]):,} of the {setup.who}’s balls "
@@ -110,7 +115,7 @@ class SweepPlot:
         }
         (first, last), (least, most) = sweep.slopes("state")[[1, -1]], sweep.noises[[1, -1]]
         self._trend = (
-            f"The {SERIES['state'].name} slope is {fixed(first)} at noise {least:g} and {fixed(last)} at {most:g}."
+            f"The “{SERIES['state'].name}” slope is {fixed(first)} at noise {least:g} and {fixed(last)} at {most:g}."
         )
 
     def scene(self, analysis: sim.Analysis) -> dict[str, Any]:

@@ -14,7 +14,9 @@ def headline(analysis: Analysis) -> str:
 
 
 def _confounding(analysis: Analysis, miss: Miss) -> str:
-    how = "against the wind, which hides the nudge’s effect" if miss.slope > 0 else "against a wind that outweighs it"
+    how = "against the wind, which hides the nudge’s effect"
+    if miss.slope < -NEGLIGIBLE and analysis.setup.cancel < 1:
+        how = "against a wind that outweighs it"
     if analysis.setup.cancel < 0:
         how = "with the wind, so the nudge gets the credit for the wind’s push"
     return f"The operator nudges {how}. A hidden cause of both nudge and distance is called a confounder."
@@ -56,7 +58,7 @@ def why_no_slope(analysis: Analysis) -> str:
     if analysis.fits["state"].slope is None or analysis.fits["wind"].slope is not None:
         return ""
     return (
-        f"The {SERIES['wind'].name} model has no slope. With no noise the wind fixes the nudge, "
+        "The model that is told the wind has no slope. With no noise the wind fixes the nudge, "
         "so the log never shows two different nudges in the same wind (positivity)."
     )
 
@@ -64,7 +66,7 @@ def why_no_slope(analysis: Analysis) -> str:
 def error_ratios(analysis: Analysis) -> dict[str, str]:
     """How many times further off each model is when we choose the nudges."""
     return {
-        f"ratio_{model}": f"{fit.do_error / fit.see_error:.1f} times that" if fit.do_error and fit.see_error else ""
+        f"ratio_{model}": f"{fit.do_error / fit.see_error:.1f} × watching" if fit.do_error and fit.see_error else ""
         for model, fit in analysis.fits.items()
     }
 

@@ -43,7 +43,8 @@ def _own_turn(game: play.Game, seed: int) -> dict[str, Any]:
     balls = [_rolled(game, done - 1, f"Ball {done} of {play.BALLS}.")] if done else []
     if done < play.BALLS:
         caption = f"Ball {done + 1} of {play.BALLS}. The wind blows {'right' if winds[done] > 0 else 'left'}."
-        balls.append(waiting(play.START, caption, flag=play.FLAG) | {"follows": "push"})
+        last = {"last": play.START + float(game.distances[-1])} if done else {}
+        balls.append(waiting(play.START, caption, flag=play.FLAG, **last) | {"follows": "push"})
     return _on_the_floor(balls, winds[max(0, done - 1) : done + 1])
 
 
@@ -79,12 +80,12 @@ def own_verdict(game: play.Game) -> tuple[str, str]:
             "You gave every ball the same nudge, so there is nothing to compare.",
         )
     headline, together = (
-        f"Your log says a 1 m/s nudge adds {metres(fit[0])}.",
+        f"Your log says a 1\N{NO-BREAK SPACE}m/s nudge adds {metres(fit[0])}.",
         np.corrcoef(game.nudges, game.winds)[0, 1],
     )
     if together < -_FOLLOWS_THE_WIND and fit[0] < TRUE_EFFECT:
         return headline, (
-            "Yet you have just felt it do more. You nudged against the wind, so the two worked against each other, "
+            "Yet you have just felt a nudge push the ball along. You nudged against the wind, so the two worked against each other, "
             "and the log shows only what was left."
         )
     if together > _FOLLOWS_THE_WIND and fit[0] > TRUE_EFFECT:
@@ -95,7 +96,7 @@ def own_verdict(game: play.Game) -> tuple[str, str]:
 def coin_verdict(own: play.Game, coin: play.Game) -> tuple[str, str]:
     slope, _ = play.fit_line(coin.nudges, coin.distances) or (None, None)
     return (
-        f"The coin’s log says {metres(slope)}. Really a 1 m/s nudge adds {metres(TRUE_EFFECT)}.",
+        f"The coin’s log says {metres(slope)}. Really a 1\N{NO-BREAK SPACE}m/s nudge adds {metres(TRUE_EFFECT)}.",
         f"The coin typically misses the flag by {metres(float(rms(coin.misses)))}, and you by "
         f"{metres(float(rms(own.misses)))}. But the coin ignores the wind, so only chance can lead its line astray.",
     )

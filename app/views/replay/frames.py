@@ -63,10 +63,10 @@ def _belief(replay: sim.Replay) -> dict[str, Any]:
     steps, mean, sd = np.arange(len(replay.belief_mean)), replay.belief_mean, replay.belief_sd
     at, x_span = (steps - steps[-1]) * world.STEP, (0, int(steps[-1]))
     y_span = covering((-0.8, 0.8), mean - 2 * sd, mean + 2 * sd, [replay.wind], step=0.2)
-    ends = [End(replay.wind, "real wind", "green", "wind-known"), End(float(mean[-1]), "guess", "cyan")]
+    ends = [End(replay.wind, "real wind", "blue", "wind-known"), End(float(mean[-1]), "guess", "cyan")]
     pieces = [
         band(steps, mean - 2 * sd, mean + 2 * sd, "cyan", at=at),
-        line(x_span, [replay.wind] * 2, "green", dash="dashed", when="wind-known"),
+        line(x_span, [replay.wind] * 2, "blue", dash="dashed", when="wind-known"),
         line(steps, mean, "cyan", at=at),
         *end_labels(ends, x_span[1], y_span, share=0.12),
     ]
@@ -81,8 +81,8 @@ def _floor(replay: sim.Replay, twin: int, walls: bool, paths: PackedRows, times:
     x_span = covering((-0.15, world.FLOOR + 0.15), replay.positions[:, [0, twin]], step=1)
     nudged_at = float(replay.positions[replay.times == 0, 0][0])
     wind = f"wind {signed(replay.wind)} m/s²"
-    arrow = f"{wind} →" if replay.wind > 0 else f"← {wind}"
-    pieces = [label(sum(x_span) / 2, 2.6, arrow, "green", anchor="center", when="wind-known")]
+    arrow = f"wind {'→' if replay.wind > 0 else '←'} {fixed(abs(replay.wind))} m/s²"
+    pieces = [label(sum(x_span) / 2, 2.6, arrow, "blue", anchor="center", when="wind-known")]
     pieces += [box(wall, (0, 3), "muted") for wall in ((-0.15, 0), (world.FLOOR, world.FLOOR + 0.15)) if walls]
     for ball, lane, (name, colour, marker) in zip((0, twin), (1.55, 0.45), _BALLS, strict=True):
         pieces += [
@@ -122,7 +122,7 @@ def _verdict(replay: sim.Replay, twin: int, readouts: dict[str, float | None]) -
     wall = ", with a bounce off a wall" if replay.split[-1, [0, twin]].any() else ""
     predicted = readouts["model_difference"]
     says = "has no slope to predict with" if predicted is None else f"predicts {signed(predicted)}\N{NO-BREAK SPACE}m"
-    return f"{really}{wall}. The {SERIES['state'].name} model {says}."
+    return f"{really}{wall}. The “{SERIES['state'].name}” model {says}."
 
 
 def replay_block(

@@ -34,7 +34,9 @@ def beyond_the_log(values: Values) -> tuple[Picture, Picture]:
     caption = "Dots are the log, the line is the prediction, and its band is the spread."
     return (
         Picture(caption, {"tour_band": _under((), plot)}),
-        Picture("The thick line is what the ball really does.", {"tour_band": _under(("answers", "curve"), plot)}),
+        Picture(
+            "The line marked “world” is what the ball really does.", {"tour_band": _under(("answers", "curve"), plot)}
+        ),
     )
 
 

@@ -46,7 +46,7 @@ class _Log:
 
 def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
     log = _Log(values)
-    caption = "Each dot is a ball. The line allows for speed only: “extra” is what a ball’s speed does not predict."
+    caption = "Each dot is a ball. “Extra” compares it with balls of the same speed."
     before, after = log.picture(caption, "plain", "state"), log.picture(caption, "plain", "state", "truth")
     return before._replace(rolls=log.rolls()), after._replace(rolls=log.rolls())
 

@@ -75,7 +75,8 @@ def more_data(values: Values) -> Wording:
         _SHARES.options,
         _SHARES.letter(gaps[1] / gaps[0]),
         f"The gap is still {metres(gaps[1])}. The margin for chance shrinks from {margins[0]} m to {margins[1]} m, "
-        "so we are only surer of a wrong answer. An error that more data cannot cut is called bias.",
+        "so we are only surer of a wrong answer. Every new ball repeats the same mistake. "
+        "An error that more data cannot cut is called bias.",
     )
 
 

@@ -32,3 +32,6 @@ extensions.afterShow.push(({ name, widget }) => {
   bound.add(widget);
   addEventListener("keydown", (event) => followClicker(widget, event));
 });
+
+// After a detour, the link to the tour leads back to the last step answered.
+extensions.changes.resumeTour = ({ state }) => ({ view: "lesson", step: state.step || state.guesses.length || 1 });

@@ -82,6 +82,7 @@ class Courtyard {
     if (still && !loop && this.#inView) this.index = Math.max(0, this.rolls.length - 1);
     const roll = this.rolls[this.index];
     this.element.dataset.phase = roll?.path ? "measured" : "nudged";
+    this.element.removeAttribute("data-landing");
     if (!still && roll?.path) this.#play(roll, loop);
     this.draw();
     for (const button of all(this.element, "[data-action=pauseRolls]")) write(button, this.paused ? "Play" : "Pause");
@@ -102,6 +103,7 @@ class Courtyard {
     /** @param {string} phase */
     const enter = (phase) => () => {
       this.element.dataset.phase = phase;
+      this.element.toggleAttribute("data-landing", !loop && phase !== "measured");
       this.#lightDot();
     };
     const nudgedAt = duration - MEASURED_AFTER;

@@ -74,8 +74,8 @@ export function bindShare(widget) {
     update();
   });
   panel.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
-  panel.addEventListener("keydown", (/** @type {KeyboardEvent} */ { key }) => {
-    if (key !== "Escape") return;
+  panel.parentElement.addEventListener("keydown", (/** @type {KeyboardEvent} */ { key }) => {
+    if (key !== "Escape" || panel.hidden) return;
     show(false);
     toggle.focus();
   });

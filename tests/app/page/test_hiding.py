@@ -52,7 +52,7 @@ def test_no_answer_is_sent(seed):
         if isinstance(value, str) and not {"rolls", "winds", "last"} & set(
             path
         ):  # A ball's own numbers may agree by chance.
-            assert not numbers_in(value) & secrets and value not in ("truth", "true slope", "world"), (path, value)
+            assert not numbers_in(value) & secrets and value not in ("truth", "world"), (path, value)
 
 
 @pytest.mark.parametrize("seed", [1, 4])

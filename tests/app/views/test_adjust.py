@@ -98,7 +98,7 @@ def test_what_is_said_of_each_choice_is_true(settings):
         assert frame.text["slope_adjusted"] == written("slope", found.slope)
         assert frame.text["robust_error_adjusted"] == written("robust_error", found.robust_error)
         claims = {"Estimates beside the true effect of #": lambda shown: shown == results.true_effect}
-        for row, each in (("your choice", found), ("speed only", state)):
+        for row, each in (("your choice", found), ("ignores wind", state)):
             claims[f"{row} none"] = each.slope is None
             claims[f"{row} # ± #"] = lambda at, reach, e=each: at == e.slope and reach == 2 * e.robust_error
         check(frame.about["estimate"], claims)

@@ -19,7 +19,7 @@ def description_claims(settings):
             said == (min(1000, log.setup.episodes), log.setup.noise)
         ),
         "Each model’s slope as noise grows, marked at # m/s": lambda noise: noise == log.setup.noise,
-        "The speed only slope is # at noise 0.05 and # at 1.5": lambda *said: list(said) == trend,
+        "The “ignores wind” slope is # at noise 0.05 and # at 1.5": lambda *said: list(said) == trend,
     } | slope_claims(settings)
 
 
@@ -41,7 +41,7 @@ def test_every_sentence_at_every_noise(who, world):
                 log.fits["wind"].slope is None and log.fits["state"].slope is not None
             )
             for model, fit in log.fits.items():
-                ratio = "" if fit.slope is None else f"{fit.do_error / fit.see_error:.1f} times that"
+                ratio = "" if fit.slope is None else f"{fit.do_error / fit.see_error:.1f} × watching"
                 assert text[f"ratio_{model}"] == ratio
 
 
@@ -49,6 +49,7 @@ def test_every_sentence_at_every_noise(who, world):
     ("settings", "noise", "said", "unsaid"),
     [
         ({}, "0.1", ["0.13", "1.44", "confounder"], "wall"),
+        ({}, "0", ["−0.02", "hides"], "outweighs"),
         ({}, "0.55", ["confounder"], "pass"),
         ({}, "1.5", ["bounce"], "close"),
         ({"who": "coin"}, "0.5", ["randomised trial"], "wall"),
@@ -83,9 +84,11 @@ def test_the_dots_stay_inside_the_plot(world):
             assert np.mean((np.abs(dots["x"]) <= plot["x"][1]) & (np.abs(dots["y"]) <= plot["y"][1])) > 0.96
 
 
-def test_the_two_green_lines_are_apart():
-    green = [line["y"] for line in frames("log")["0.1"].plots["log"]["layers"]["lines"] if line["colour"] == "green"]
-    assert len(green) == 2 and np.abs(np.subtract(*green)).min() > 0.25
+def test_the_truth_is_the_one_green_line_and_passes_through_the_middle_of_the_dots():
+    layers = frames("log")["0.1"].plots["log"]["layers"]
+    ((low, high),) = [line["y"] for line in layers["lines"] if line["colour"] == "green"]
+    (told,) = layers["marks"]
+    assert low == -high and np.divide(told["y"], told["x"]) == pytest.approx(1.47, abs=0.01)
 
 
 @pytest.mark.parametrize("settings", [{}, {"who": "coin", "watched": 9}, {"cancel": -0.5, "friction": 0.7}], ids=label)

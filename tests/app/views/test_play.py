@@ -8,8 +8,8 @@ from support.claims import check
 from support.frames import frames
 
 PLAYERS = {  # each one's nudge in a wind, and words of her verdict
-    "careful": (lambda wind: -1.125 * wind, "felt it do more"),
-    "timid": (lambda wind: -0.5 * wind, "felt it do more"),
+    "careful": (lambda wind: -1.125 * wind, "just felt"),
+    "timid": (lambda wind: -0.5 * wind, "just felt"),
     "contrary": (lambda wind: wind, "too much"),
     "idle": (lambda wind: 0 * wind, "same nudge"),
     "careless": (lambda wind: np.abs(wind) - 0.4, "did not follow"),
@@ -29,7 +29,7 @@ def claims(own, coin):
             slopes[0] is None
         ),
         "Your log says a 1 m/s nudge adds # m": lambda said: said == slopes[0],
-        "Yet you have just felt it do more. You nudged against the wind, so the two worked against each other, "
+        "Yet you have just felt a nudge push the ball along. You nudged against the wind, so the two worked against each other, "
         "and the log shows only what was left": lambda: together < 0 and slopes[0] < sim.TRUE_EFFECT,
         "That is too much. You nudged with the wind, so your nudges get the credit for its push": lambda: (
             together > 0 and slopes[0] > sim.TRUE_EFFECT

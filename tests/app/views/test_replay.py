@@ -24,8 +24,8 @@ def claims(settings, episode, nudge):
     return causes | {
         "Changing the nudge by # m/s changes the distance by # m": lambda *said: said == (change, difference),
         "a bounce off a wall": (replay.distances != free.distances).any(),
-        "The speed only model has no slope to predict with": slope is None,
-        "The speed only model predicts # m": lambda predicted: predicted == slope * change,
+        "The “ignores wind” model has no slope to predict with": slope is None,
+        "The “ignores wind” model predicts # m": lambda predicted: predicted == slope * change,
         f"Episode # of the {log.setup.who}’s log, at noise # m/s with # steps watched": lambda *said: (
             said == (episode, log.setup.noise, log.setup.watched)
         ),

@@ -72,7 +72,7 @@ class Slide:
 
 def check_log_plot(frame, log, *lines):
     """The description and the drawing both hold just these lines."""
-    names = {"state": "speed only", "belief": "+ wind guess", "truth": "truth", "bands": "within one wind"}
+    names = {"state": "ignores wind", "belief": "guesses wind", "truth": "truth", "bands": "within one wind"}
     slopes = {model: fit.slope for model, fit in log.fits.items()}
     slopes |= {"truth": log.true_effect, "bands": slopes["wind"]}
     setup = log.setup
@@ -149,6 +149,7 @@ def test_step_3_finds_that_more_data_leaves_the_gap(settings):
     explanation = {
         "The gap is still # m": figures(last),
         "The margin for chance shrinks from # m to # m": figures(2 * small.robust_error, 2 * large.robust_error),
+        "Every new ball repeats the same mistake": abs(large.slope - small.slope) < 0.1,
         "we are only surer of a wrong answer": large.robust_error < small.robust_error < last / 10,
         "An error that more data cannot cut is called bias": True,
     }
@@ -167,7 +168,7 @@ def test_step_4_guesses_the_wind(settings):
     log, slide = sim.analyse(**settings, watched=12), Slide(4, settings)
     prompt = {
         "Wind changes a ball’s speed, so we can guess the wind by watching the ball": log.unexplained_belief < 1,
-        "The “+ wind guess” model watches for # s before the nudge": figures(1.2),
+        "The “guesses wind” model watches for # s before the nudge": figures(1.2),
         "Then it compares balls for which its guess was the same": True,
         "How much will this model say that a 1 m/s nudge adds": True,
     }
@@ -320,7 +321,7 @@ def test_step_9_closes_the_back_door(settings):
     }
     assert slide.says(prompt, checked_elsewhere(adjustment_verdict(results, given))).answer == "The wind"
     assert "wind held" in slide.after.html["diagram"] and "wind held" not in slide.before.html["diagram"]
-    check_estimates(slide, results, {"adjusted": results[given], "speed only": results[["velocity"]]})
+    check_estimates(slide, results, {"adjusted": results[given], "ignores wind": results[["velocity"]]})
 
 
 @pytest.mark.parametrize("settings", LOGS, ids=label)
@@ -334,7 +335,7 @@ def test_step_10_blocks_a_mediator(settings):
         "With the later velocity held fixed, how much does a 1 m/s nudge seem to add": True,
     }
     slide.says(prompt, checked_elsewhere(adjustment_verdict(results, given))).answers(results[given].slope)
-    check_estimates(slide, results, {"adjusted": results[given], "speed only": results[["velocity"]]})
+    check_estimates(slide, results, {"adjusted": results[given], "ignores wind": results[["velocity"]]})
 
 
 @pytest.mark.parametrize("settings", LOGS, ids=label)
@@ -349,7 +350,7 @@ def test_step_11_amplifies_the_bias(settings):
     }
     slide.says(prompt, checked_elsewhere(adjustment_verdict(results, given)))
     slide.answers(round(results[given].slope, 2) - round(before.slope, 2))
-    check_estimates(slide, results, {"adjusted": results[given], "speed only": before})
+    check_estimates(slide, results, {"adjusted": results[given], "ignores wind": before})
 
 
 @pytest.mark.parametrize("settings", LOGS, ids=label)
@@ -368,7 +369,7 @@ def test_step_12_uses_the_dice_as_an_instrument(settings):
         "Judged by the dice alone, how much does a 1 m/s nudge add": True,
     }
     slide.says(prompt, checked_elsewhere(instrument_verdict(results))).answers(results.instrument.slope)
-    check_estimates(slide, results, {"instrument": results.instrument, "speed only": results[["velocity"]]})
+    check_estimates(slide, results, {"instrument": results.instrument, "ignores wind": results[["velocity"]]})
 
 
 @cache

@@ -92,7 +92,7 @@ def test_each_plots_description_follows_its_data(open_page, either):
     widget.slide("noise", 1).press("Spend 4")
     after = [plot.get_attribute("aria-label") for plot in plots]
     assert all(old != new for old, new in zip(before, after, strict=True))
-    assert "speed only 1.28" in after[0] and "2.04" in after[2]
+    assert "ignores wind 1.28" in after[0] and "2.04" in after[2]
 
 
 def test_a_drag_is_announced_once(open_page, either):
