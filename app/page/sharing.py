@@ -38,10 +38,6 @@ def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: T
         yield place("A page", title, sum(card.height for card in cards), {"view": view, "plot": "", "step": 0})
     for section in sections.values():
         for name, layout in section.plots.items():
-            yield place(
-                "One plot, with its sentence",
-                layout.title,
-                _LONE_PLOT_HEIGHT,
-                {"plot": name, "step": 0},
-                "answers" not in f"{section.when} {layout.when}",
-            )
+            is_quiz = "answers" not in f"{section.when} {layout.when}"  # Hiding them would leave nothing of it.
+            given = {"plot": name, "step": 0}
+            yield place("One plot, with its sentence", layout.title, _LONE_PLOT_HEIGHT, given, is_quiz)

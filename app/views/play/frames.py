@@ -85,7 +85,8 @@ def own_verdict(game: play.Game) -> tuple[str, str]:
     )
     if together < -_FOLLOWS_THE_WIND and fit[0] < TRUE_EFFECT:
         return headline, (
-            "Yet you have just felt a nudge push the ball along. You nudged against the wind, so the two worked against each other, "
+            "Yet you have just felt a nudge push the ball along. "
+            "You nudged against the wind, so the two worked against each other, "
             "and the log shows only what was left."
         )
     if together > _FOLLOWS_THE_WIND and fit[0] > TRUE_EFFECT:

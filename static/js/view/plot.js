@@ -41,11 +41,11 @@ export class Plot {
     const before = this.#tokens;
     this.#tokens = new Map();
     if (before.size && [...before].every(([name, value]) => this.token(name) === value)) return;
+    this.#redraw();
     for (const model of this.document.all_models) {
       const tokens = Object.entries(this.styled[model.tags[0]] ?? {});
-      if (tokens.length) model.setv(Object.fromEntries(tokens.map(([property, name]) => [property, this.token(name)])));
+      if (tokens.length) this.#set(model, Object.fromEntries(tokens.map(([key, name]) => [key, this.token(name)])));
     }
-    this.#redraw();
   }
 
   #redraw() {
@@ -77,25 +77,26 @@ export class Plot {
       const drawn = this.#drawn.get(source);
       if (drawn?.length === inputs.length && inputs.every((input, i) => input === drawn[i])) continue;
       this.#drawn.set(source, inputs);
-      this.#write(source, columnsOf(source.name, visible, moment, scene.y, this.token));
+      this.#set(source, { data: columnsOf(source.name, visible, moment, scene.y, this.token) });
       this.#changedWhileMounting = Boolean(this.mounted);
     }
     this.mounted ??= this.#mount();
   }
 
   /**
-   * BokehJS takes in new data over many microtasks, and fails if the data changes again meanwhile. So of several changes
-   * in one turn, it is given only the last.
-   * @param {any} source @param {object} data
+   * BokehJS takes in a change over many microtasks, and fails if the data changes meanwhile. So it is given only the
+   * last change of a turn, and data before styles.
+   * @param {any} model @param {object} values
    */
-  #write(source, data) {
-    if (!this.mounted) source.data = data;
-    else if (this.#pending.set(source, data).size === 1) {
-      queueMicrotask(() => {
-        for (const [each, latest] of this.#pending) each.data = latest;
-        this.#pending.clear();
-      });
-    }
+  #set(model, values) {
+    if (!this.mounted) return model.setv(values);
+    if (!this.#pending.size) queueMicrotask(() => this.#flush());
+    this.#pending.set(model, values);
+  }
+
+  #flush() {
+    for (const model of new Set([...this.sources, ...this.#pending.keys()])) model.setv(this.#pending.get(model) ?? {});
+    this.#pending.clear();
   }
 
   get scene() {

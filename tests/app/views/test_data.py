@@ -25,9 +25,8 @@ def claims(settings):
         is None,
         "With # balls, the refits scatter by # and miss the true slope by #": lambda *s: s == (count, spread, miss),
         "An error that stays however long the log is called bias": True,
-        "More balls shrink the scatter, but not the miss, because the wind steers each new nudge too": lambda: (
-            abs(wind_bias(settings)) > 0.02
-        ),
+        "the wind steers each new nudge too": log.setup.compensation != 0,
+        "More balls shrink the scatter, but not the miss": lambda: abs(wind_bias(settings)) > 0.02,
         "The miss is due to bounces: at nudges this hard, the average effect really is only # m": lambda average: (
             average == log.marginal_effect and cost_of_walls(settings) > 0.02
         ),

@@ -72,7 +72,7 @@ def test_it_names_the_right_moral(settings, noise, said, unsaid):
 
 def test_a_wrong_number_in_a_description_fails_its_check():
     with pytest.raises(AssertionError, match="is false"):
-        check(frames("log")["0.1"].about["log"].replace("only 0.13", "only −0.13"), description_claims({}))
+        check(frames("log")["0.1"].about["log"].replace("wind 0.13", "wind −0.13"), description_claims({}))
 
 
 @pytest.mark.parametrize("world", WORLDS, ids=label)

@@ -29,7 +29,8 @@ def claims(own, coin):
             slopes[0] is None
         ),
         "Your log says a 1 m/s nudge adds # m": lambda said: said == slopes[0],
-        "Yet you have just felt a nudge push the ball along. You nudged against the wind, so the two worked against each other, "
+        "Yet you have just felt a nudge push the ball along. "
+        "You nudged against the wind, so the two worked against each other, "
         "and the log shows only what was left": lambda: together < 0 and slopes[0] < sim.TRUE_EFFECT,
         "That is too much. You nudged with the wind, so your nudges get the credit for its push": lambda: (
             together > 0 and slopes[0] > sim.TRUE_EFFECT

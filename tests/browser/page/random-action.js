@@ -64,5 +64,6 @@ async (actions) => {
   for (const action of actions) {
     const fault = await act(action);
     if (fault) return fault;
+    await scheduler.yield(); // as between real events
   }
 };

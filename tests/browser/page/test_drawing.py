@@ -61,5 +61,5 @@ def test_themes_reach_the_plots_even_in_a_closed_section(open_page, either):
 def test_changes_in_one_instant_end_on_the_last(open_page, served):
     """BokehJS threw if a layer's length changed twice before it had taken in the first change."""
     widget = open_page(f"{served}?view=log")
-    widget.page.evaluate("for (const wind of [true, false, true, false, true]) nudgelab.act({ wind })")
+    widget.page.evaluate("for (const wind of [true, false, true]) nudgelab.act({ wind, theme: 'dark' })")
     assert [len(widget.settled().drawn("log", layer)["x"]) for layer in ("cloud", "dots")] == [1000, 0]

@@ -28,7 +28,7 @@ def check_quiz(widget, address, quiz, hidden):
         words = " ".join([shown["words"], *shown["labels"]])
         if "answers" in hidden:
             assert not set(re.findall(r"−?\d+\.\d+", words)) & answers_at(values), link
-            assert not {"truth", "world", "knows wind"} & set(shown["labels"]), link
+            assert not {"truth", "world", "▲ knows wind"} & set(shown["labels"]), link
             assert not any(widget.page.locator(".verdict:visible").all_inner_texts()), link
         if "wind" in hidden:
             assert not re.search(rf"wind[^\d.]{{0,6}}{fixed(abs(wind_at(values)))}", words), link
@@ -94,7 +94,5 @@ def test_share_lists_only_the_controls_of_what_is_shared(open_page, served):
     widget = open_page(served).press("Share")
     widget.control("combobox", "Show").select_option("plot=sweep&step=0")
     boxes = widget.page.locator(".boxes label:visible").all_inner_texts()
-    assert boxes == ["Who nudges", "Nudge noise", "Steps watched"], (
-        "This plot is all answer, so hiding those would empty it."
-    )
+    assert boxes == ["Who nudges", "Nudge noise", "Steps watched"]  # Without the answers it would be empty.
     assert widget.control("textbox", "Link").first.input_value() == f"{served}?plot=sweep"
