@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..errors import UserError
@@ -17,7 +18,8 @@ from ..views.homework import WORLD
 from .columns import Columns
 from .hand_ins import is_link_heading
 from .pasted import queries_in
-from .students import key_of, read_student_table, students_in
+from .sheets import tidy
+from .students import Student, key_of, other_identifiers, read_student_table, students_in
 
 RANGES = {"friction": (0.2, 0.9), "gust": (0.2, 0.5), "cancel": (0.5, 1.8), "noise": (0.1, 0.25)}
 _STEPS = {
@@ -27,19 +29,26 @@ _STEPS = {
 _HIDDEN = ["answers", "wind", *WORLD]
 
 
-def read_roster(path: Path, student_column: str | None) -> Counter[str]:
-    """Each student, in the roster's order, with her number of rows."""
+class Roster(NamedTuple):
+    names: Counter[str]  # each student, in the roster's order, with her number of rows
+    headings: list[str]  # of the other columns that say who she is
+    cells: dict[str, list[str]]  # hers in those columns
+
+
+def read_roster(path: Path, student_column: str | None) -> Roster:
     table = read_student_table(path, Columns(student_column), lambda heading: False)
-    names: Counter[str] = Counter()
+    others = other_identifiers(table, student_column)
+    roster = Roster(Counter(), list(others.values()), {})
     for student, row in students_in(table, student_column):
         if not student.name:
             raise table.fault(
                 row, "the student is missing; fill in the name, or pick another column with --student-column"
             )
-        names[student.name] += 1
-    if not names:
+        roster.names[student.name] += 1
+        roster.cells.setdefault(student.name, [tidy(row.cells[place]) for place in others])
+    if not roster.names:
         raise UserError(f"{path} has a header but no students")
-    return names
+    return roster
 
 
 def world_for(student: str, seed: int) -> Values:
@@ -62,15 +71,17 @@ def link_to(url: str, world: Values) -> str:
     return parts._replace(path=parts.path or "/", query="&".join([*kept, query])).geturl()
 
 
-def read_assigned(path: Path) -> dict[str, Values]:
+def read_assigned(path: Path) -> dict[Student, Values]:
     """Each student's world, from the file that `nudgelab assign` wrote."""
     table = read_student_table(path, Columns(), is_link_heading)
+    if not table.where("link".__eq__):
+        raise UserError(f'{path} has no column "link"; give --assigned the file of links that nudgelab assign wrote')
     place, worlds = table.column("link"), {}
     for student, row in students_in(table):
         values, refused = read_link(parse_qsl("".join(queries_in(row.cells[place])[-1:])))
         if values["view"] != "homework" or refused or not student.name:
             raise table.fault(row, "this is not a student and a link as nudgelab assign writes them")
-        worlds[student.name] = pick(values, WORLD)
+        worlds[student] = pick(values, WORLD)
     return worlds
 
 

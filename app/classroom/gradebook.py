@@ -3,12 +3,13 @@
 from collections import Counter
 
 from ..cases.reading import printable
-from ..render.readouts import counted
+from ..render.readouts import counted, listed
 from .marks import QUIZZES
 from .spreadsheet import as_spreadsheet
 from .terminal import aligned, note_lines
 from .work import Marks
 
+_MOST_NAMED = 8
 _NUMBERS = {
     "homework": ("right", "out_of"),
     "cases": ("right", "out_of", "score"),
@@ -36,13 +37,27 @@ def _cell(kind: str, marks: Marks | None) -> str:
     return f"rank {marks['rank']} of {marks['players']}, {marks['worst']:.2f} m, {counted(marks['rounds'], 'round')}"
 
 
+def _unscored(deck: Marks) -> str:
+    reasons = [
+        counted(len(numbers), noun)
+        + (
+            f" (case{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)))})"
+            if len(numbers) <= _MOST_NAMED
+            else ""
+        )
+        for noun, numbers in (("near tie", deck["near_ties"]), ("development case", deck["development"]))
+        if numbers
+    ]
+    return f" Of the {deck['cases']:,} cases, the mark leaves out {listed(reasons)}." if reasons else ""
+
+
 def as_text(report: Marks) -> str:
     """Plain ASCII but for what students wrote, so that any console can print it."""
     students, kinds = report["students"], _kinds(report)
     counts = Counter(entry["status"] for entry in students)
     rules = {
         "homework": f"Homework: a slope is right within {report['tolerance']:g} of the fit to the student's own log.",
-        "cases": "Cases: a choice is right if none leaves less risk. Near-tie and development cases do not count.",
+        "cases": f"Cases: a choice is right if none leaves less risk.{_unscored(report['deck'])}",
         "tour": "Tour: predictions that came true. A skipped step counts as blank.",
         "game": "Game: the rank among the strategies, by the worst error left.",
     }

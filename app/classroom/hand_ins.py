@@ -1,10 +1,11 @@
-"""The link that counts for each student, as the settings that it holds."""
+"""The links that count for each student, as the settings that they hold."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from ..cases.reading import quoted
@@ -17,33 +18,47 @@ from .columns import LINK_FLAG, Columns
 from .pasted import queries_in
 from .sheets import Row, Table, tidy
 from .students import Student, students_in
+from .work import has_slopes
 
 is_link_heading = re.compile("(your )?(link|url)|online text|response [0-9]+").fullmatch
 _MENTIONS_LINK = re.compile(r"\b(link|url|online text|response [0-9]+)\b").search
 
-Link = tuple[Values, list[str]]
-"""Every setting, and the names of those that the link gave an unusable value."""
+
+class Link(NamedTuple):
+    values: Values
+    refused: list[str]  # the settings that it gave an unusable value
+    kinds: tuple[str, ...]  # of the work that it holds
 
 
 @dataclass
 class HandIn:
-    """`values` is None if none of the student's links is usable, and `notes` then say why."""
+    """`work` has the link that counts for each kind of work. If it is empty, `notes` say why."""
 
     student: Student
-    values: Values | None = None
+    work: dict[str, Values] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def values(self) -> Values | None:
+        """The link that counts, where only one kind of work was looked for."""
+        return next(iter(self.work.values()), None)
 
-def read_hand_ins(table: Table, has_work: Callable[[Values], object], picked: Columns) -> list[HandIn]:
-    """One for each student, in order of first mention. Of her links that hold work, the latest counts."""
+
+def read_hand_ins(
+    table: Table,
+    has_work: Callable[[Values], object],
+    picked: Columns,
+    kinds_in: Callable[[Values], Iterable[str]] = lambda values: ["work"],
+) -> list[HandIn]:
+    """One for each student, in order of first mention. For each kind of work, her latest link that holds it counts."""
 
     @lru_cache(maxsize=8192)
-    def link_in(cell: str) -> Link | None:
-        links = [read_link(parse_qsl(query, keep_blank_values=True)) for query in dict.fromkeys(queries_in(cell))]
-        return next((link for link in reversed(links) if has_work(link[0])), links[-1] if links else None)
+    def links_in(cell: str) -> list[Link]:
+        read = [read_link(parse_qsl(query, keep_blank_values=True)) for query in dict.fromkeys(queries_in(cell))]
+        return [Link(values, refused, tuple(kinds_in(values)) if has_work(values) else ()) for values, refused in read]
 
     def is_usable(cell: str) -> bool:
-        return (link := link_in(cell)) is not None and bool(has_work(link[0]))
+        return any(link.kinds for link in links_in(cell))
 
     rows: dict[str, list[Row]] = defaultdict(list)
     hand_ins: dict[str, HandIn] = {}
@@ -57,17 +72,30 @@ def read_hand_ins(table: Table, has_work: Callable[[Values], object], picked: Co
 
     for name, hand_in in hand_ins.items():
         ordered = in_order_of_time(table, rows[name])
-        usable = [row for row in ordered if is_usable(row.cells[place])]
-        if usable and (link := link_in(usable[-1].cells[place])):
-            hand_in.values = link[0]
-            if len(usable) > 1:
-                hand_in.notes.append(f"handed in {len(usable)} links; the later, on line {usable[-1].line}, counts")
-            hand_in.notes += [f"{_refusal(setting)}, so it is left out" for setting in link[1]]
-        if ordered[-1] not in usable:
-            cell = ordered[-1].cells[place]
-            instead = f"; the link on line {usable[-1].line} counts" if usable else ""
-            hand_in.notes.append(f"line {ordered[-1].line} {_why_unusable(cell, link_in(cell))}{instead}")
+        usable = [(row.line, link) for row in ordered for link in links_in(row.cells[place]) if link.kinds]
+        _take_latest(hand_in, usable)
+        line, cell = ordered[-1].line, ordered[-1].cells[place]
+        if is_usable(cell):
+            spoiled = [link for link in links_in(cell) if link.refused and not link.kinds]
+            hand_in.notes += [f"another link on line {line} {_why_unusable(cell, link)}" for link in spoiled]
+        else:
+            instead = f"; the link on line {usable[-1][0]} counts" if usable else ""
+            hand_in.notes.append(f"line {line} {_why_unusable(cell, next(reversed(links_in(cell)), None))}{instead}")
     return list(hand_ins.values())
+
+
+def _take_latest(hand_in: HandIn, usable: list[tuple[int, Link]]) -> None:
+    """`usable` has each link's line, and the earliest link first."""
+    latest = {kind: place for place, (_, link) in enumerate(usable) for kind in link.kinds}
+    hand_in.work = {kind: usable[place][1].values for kind, place in latest.items()}
+    counting = sorted(set(latest.values()))
+    if len(counting) > 1:
+        sources = ", ".join(f"{kind} from link {place + 1} (line {usable[place][0]})" for kind, place in latest.items())
+        hand_in.notes.append(f"handed in {len(usable)} links; the latest of each kind of work counts: {sources}")
+    elif len(usable) > 1:
+        hand_in.notes.append(f"handed in {len(usable)} links; the later, on line {usable[-1][0]}, counts")
+    refused = dict.fromkeys(setting for place in counting for setting in usable[place][1].refused)
+    hand_in.notes += [f"{_refusal(setting)}, so it is left out" for setting in refused]
 
 
 def _refusal(setting: str) -> str:
@@ -77,9 +105,11 @@ def _refusal(setting: str) -> str:
 def _why_unusable(cell: str, link: Link | None) -> str:
     if link is None:
         return f"has no link of this page: {quoted(tidy(cell))}" if tidy(cell) not in ("", "-") else "has no link"
-    if link[1]:
-        return f"has no work to mark: {_refusal(link[1][0])}"
-    return "has a link with no work to mark in it; the Hand in button copies the right one"
+    if link.refused:
+        return f"has no work to mark: {_refusal(link.refused[0])}"
+    if link.values["view"] == "homework" and not has_slopes(link.values):
+        return "has a homework link with no slopes in it"
+    return "has a link with no work to mark in it"
 
 
 def _link_column(table: Table, is_usable: Callable[[str], bool]) -> int:

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 
+import numpy as np
+
 from ...sim.arrays import Progress
 from ...sim.choice import Cases
 from ..errors import UserError
@@ -15,48 +17,57 @@ from .work import Marks, has_slopes, mark_cases, mark_homework, mark_tour, predi
 
 QUIZZES = ("homework", "cases", "tour")
 """The kinds of work that are made of questions. The game has a rank instead."""
+_HOLDS = {"homework": has_slopes, "cases": has_choices, "tour": predictions_in, "game": game_in}
 
 
-def has_work(values: Values) -> bool:
-    return has_slopes(values) or has_choices(values) or bool(predictions_in(values) or game_in(values))
+def kinds_in(values: Values) -> list[str]:
+    return [kind for kind, holds in _HOLDS.items() if holds(values)]
 
 
-def mark_class(
-    hand_ins: list[HandIn], cases: Cases, assigned: dict[str, Values] | None, tolerance: float, progress: Progress
-) -> Marks:
-    deck, register, students, linked = Deck(cases), Register(assigned or {}), [], []
+def mark_class(hand_ins: list[HandIn], cases: Cases, register: Register, tolerance: float, progress: Progress) -> Marks:
+    deck, assigned, students = Deck(cases), register.worlds, []
+    linked: dict[str, list[tuple[Marks, Values]]] = {kind: [] for kind in _HOLDS}
     for hand_in in hand_ins:
-        listed = register.find(hand_in.student)
-        notes = hand_in.notes + ["not among those assigned"] * bool(assigned and not listed)
-        students.append(_entry(hand_in.student.name, "marked" if hand_in.values else "unusable", listed, notes))
-        linked += [(students[-1], hand_in.values)] if hand_in.values else []
+        fitting, notes = register.find(hand_in.student), list(hand_in.notes)
+        listed = fitting[0] if len(fitting) == 1 else None
+        if assigned and not listed:
+            notes.append(f"could be {' or '.join(fitting)}" if fitting else "not among those assigned")
+        if listed and hand_in.work and "homework" not in hand_in.work:
+            notes.append("handed in no slopes")
+        students.append(_entry(hand_in.student.name, "marked" if hand_in.work else "unusable", listed, notes))
+        for kind, values in hand_in.work.items():
+            linked[kind].append((students[-1], values))
     present = {entry["assigned_as"] for entry in students}
-    students += [_entry(name, "missing", name, ["handed in nothing"]) for name in assigned or () if name not in present]
+    students += [_entry(name, "missing", name, ["handed in nothing"]) for name in assigned if name not in present]
 
-    sharing = Counter(world_key(values) for _, values in linked if has_slopes(values))
+    sharing = Counter(world_key(values) for _, values in linked["homework"])
     with workers() as pool:
-        training = Training(pool, [values for _, values in linked])
+        training = Training(pool, *([values for _, values in linked[kind]] for kind in ("tour", "game")))
         # In this order, each world's laws of motion are worked out once.
-        for entry, values in sorted(linked, key=lambda pair: (pair[1]["friction"], pair[1]["gust"])):
+        for entry, values in sorted(linked["homework"], key=lambda pair: (pair[1]["friction"], pair[1]["gust"])):
             _add_homework(entry, values, register, tolerance)
-            if entry["homework"] and not assigned and len(sharing) > 1 and sharing[world_key(values)] > 1:
+            if not assigned and len(sharing) > 1 and sharing[world_key(values)] > 1:
                 entry["notes"].append(f"handed in the same world (seed {values['seed']})")
+        for entry, values in linked["cases"]:
             _add_cases(entry, values, deck)
         keys, games = training.results(progress)
-    for entry, values in linked:
-        if predictions_in(values):
-            entry["tour"] = mark_tour(values, keys[tour_in(values)])
+    for entry, values in linked["tour"]:
+        entry["tour"] = mark_tour(values, keys[tour_in(values)])
+    for entry, values in linked["game"]:
         if game := game_in(values):
             entry["game"] = games[game]._asdict()
-    return {"tolerance": tolerance, "students": students, "questions": _questions(students)}
+    return {"tolerance": tolerance, "deck": _unscored(cases), "students": students, "questions": _questions(students)}
+
+
+def _unscored(cases: Cases) -> Marks:
+    """The deck's size, and the numbers of the cases that do not count."""
+    left_out = {"near_ties": cases.test & ~cases.informative, "development": ~cases.test}
+    return {"cases": len(cases)} | {why: (np.flatnonzero(flags) + 1).tolist() for why, flags in left_out.items()}
 
 
 def _add_homework(entry: Marks, values: Values, register: Register, tolerance: float) -> None:
     """A student who was assigned a world is marked in it, whatever her link says."""
     listed, notes = entry["assigned_as"], entry["notes"]
-    if not has_slopes(values):
-        notes += ["the link holds no slopes"] if listed else []
-        return
     world, owner = register.worlds[listed] if listed else values, register.owner(values)
     whose = f"the world of {owner}" if owner else "a world that nobody was assigned"
     if world_key(values) != world_key(world):
@@ -68,11 +79,10 @@ def _add_homework(entry: Marks, values: Values, register: Register, tolerance: f
 
 
 def _add_cases(entry: Marks, values: Values, deck: Deck) -> None:
-    if has_choices(values):
-        try:
-            entry["cases"] = mark_cases(deck.cases, deck.answers(values, entry["notes"]))
-        except UserError as error:
-            entry["notes"].append(f"{error}; to mark them, give --cases the file that the page was served with")
+    try:
+        entry["cases"] = mark_cases(deck.cases, deck.answers(values, entry["notes"]))
+    except UserError as error:
+        entry["notes"].append(f"{error}; to mark them, give --cases the file that the page was served with")
 
 
 def _entry(name: str, status: str, listed: str | None, notes: list[str]) -> Marks:

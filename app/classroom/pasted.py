@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 _MOST_WRAPPINGS = 4
-_ESCAPED_END = re.compile(r"&(?:lt|gt|quot|nbsp|#39|#160);|[\u200b\ufeff]")
+_LINK_END = re.compile(r"&(?:lt|gt|quot|nbsp|#39|#160);|[\u200b\ufeff]|[,;](?=https?://)")
 _FOLDED_LINE = re.compile(r"(?<=[\w%&,.=+-]) ?\r?\n(?=[\w%,.+-]*+[=&][\w%&,.=+-]*+(?:\s|$))")
 _QUERY = re.compile(r"""\?([^\s<>"'“”‘’\[\]()?#]++)""")
 _PERCENT_WRAPPED = re.compile(r"""https?(?:%(?:25)*3a|:(?=//[^\s&?]{0,500}%3f))[^\s&<>"]*+""", re.IGNORECASE)
@@ -18,7 +18,7 @@ _RUN_LENGTHS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_
 
 def queries_in(cell: str) -> list[str]:
     """The query of each link in this text, in order. A wrapped link gives its own query, in place of the wrapper's."""
-    words = _FOLDED_LINE.sub("", _ESCAPED_END.sub(" ", cell)).replace("&amp;", "&").split()
+    words = _FOLDED_LINE.sub("", _LINK_END.sub(" ", cell)).replace("&amp;", "&").split()
     found = (query.rstrip(".,;:!*`。") for word in words for query in _queries(word, _MOST_WRAPPINGS))
     return [query for query in found if "=" in query]
 

@@ -52,12 +52,8 @@ def read_student_table(path: Path, picked: Columns, is_known: Callable[[str], ob
 
 def students_in(table: Table, picked: str | None = None) -> Iterator[tuple[Student, Row]]:
     """Each student's row. Names that differ only in spaces or letter case take the spelling of the first."""
-    places = [table.column(picked, STUDENT_FLAG)] if picked else _student_columns(table)
-    unique = table.where(re.compile(f"{_EMAIL}|{_LOGIN}|{_NUMBER}").fullmatch) + _canvas_id(table)
-    others = [
-        *([place] for place in unique + table.where(re.compile(f"student|{_NAME}").fullmatch)),
-        _name_parts(table),
-    ]
+    places, unique = _named_by(table, picked), _unique_columns(table)
+    others = [*([place] for place in unique + _whole_names(table)), _name_parts(table)]
     first: dict[str, tuple[str, Row]] = {}
     for row in table.rows:
         name, aliases = _name(row, places), tuple(filter(None, (_name(row, each) for each in others)))
@@ -74,6 +70,29 @@ def students_in(table: Table, picked: str | None = None) -> Iterator[tuple[Stude
         if len(first) > MOST_STUDENTS:
             raise table.fault(row, f"this is past the limit of {MOST_STUDENTS:,} students; split the file")
         yield Student(name, aliases), row
+
+
+def other_identifiers(table: Table, picked: str | None) -> dict[int, str]:
+    """The other columns that say who a student is, each with a heading that is known beside a column `student`."""
+    places = {*_unique_columns(table), *_whole_names(table), *_name_parts(table)} - {*_named_by(table, picked)}
+    renamed, headings = {"student": "name", "id": "student ID"}, table.header.cells
+    return {
+        place: renamed.get(heading(headings[place]), headings[place])
+        for place in sorted(places)
+        if any(tidy(row.cells[place]) for row in table.rows)
+    }
+
+
+def _named_by(table: Table, picked: str | None) -> list[int]:
+    return [table.column(picked, STUDENT_FLAG)] if picked else _student_columns(table)
+
+
+def _unique_columns(table: Table) -> list[int]:
+    return table.where(re.compile(f"{_EMAIL}|{_LOGIN}|{_NUMBER}").fullmatch) + _canvas_id(table)
+
+
+def _whole_names(table: Table) -> list[int]:
+    return table.where(re.compile(f"student|{_NAME}").fullmatch)
 
 
 def _name(row: Row, places: list[int]) -> str:

@@ -36,12 +36,12 @@ def workers() -> Iterator[Executor]:
 class Training:
     """Starts at once on all that these links need, and does each distinct tour or game once."""
 
-    def __init__(self, pool: Executor, links: list[Values]) -> None:
+    def __init__(self, pool: Executor, tours: list[Values], games: list[Values]) -> None:
         answered = defaultdict(set)
-        for values in links:
+        for values in tours:
             answered[tour_in(values)].update(predictions_in(values))
         self._keys = {tour: pool.submit(answer_key, dict(tour), steps) for tour, steps in answered.items() if steps}
-        self._games = [pool.submit(standings, batch) for batch in batches_of(filter(None, map(game_in, links)))]
+        self._games = [pool.submit(standings, batch) for batch in batches_of(filter(None, map(game_in, games)))]
 
     def results(self, progress: Progress) -> tuple[dict[Tour, dict[int, str]], dict[Game, Standing]]:
         tasks = [*self._keys.values(), *self._games]

@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     file, folder, force = arguments.file, arguments.logs, arguments.force
     roster = read_roster(arguments.roster, arguments.student_column)
-    worlds = {name: world_for(name, arguments.seed) for name in roster}
+    worlds = {name: world_for(name, arguments.seed) for name in roster.names}
     if file.exists() and file.samefile(arguments.roster):
         raise UserError(f"{file} is the roster; give the links another name")
     check_writable(file, force=force)
@@ -62,9 +62,10 @@ def _run(arguments: argparse.Namespace) -> None:
         for log, world in zip(logs, worlds.values(), strict=True):
             write_whole(folder / log, log_csv(make_log(**world), LOG_COLUMNS))
         rows = [[*row, log] for row, log in zip(rows, ["log", *logs], strict=True)]
-    write_whole(file, as_spreadsheet(rows))
+    others = [roster.headings, *roster.cells.values()]
+    write_whole(file, as_spreadsheet([*row, *more] for row, more in zip(rows, others, strict=True)))
     print(f"Wrote {counted(len(worlds), 'link')} to {file}" + (f", and each log to {folder}" if folder else ""))
-    for name in (name for name, times in roster.items() if times > 1):
-        print(f"{printable(name)} is in the roster {roster[name]} times, and has one link.")
+    for name in (name for name, times in roster.names.items() if times > 1):
+        print(f"{printable(name)} is in the roster {roster.names[name]} times, and has one link.")
     if urlsplit(arguments.url).hostname in ("localhost", "127.0.0.1", "::1"):
         print("These links work only on this computer. For a class, give --url the address that students reach.")

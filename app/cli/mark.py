@@ -9,7 +9,8 @@ from ..classroom.assignment import read_assigned
 from ..classroom.columns import add_column_flags, columns_picked
 from ..classroom.gradebook import as_csv, as_text
 from ..classroom.hand_ins import is_link_heading, read_hand_ins
-from ..classroom.marks import has_work, mark_class
+from ..classroom.marks import kinds_in, mark_class
+from ..classroom.register import Register
 from ..classroom.students import read_student_table
 from ..classroom.work import TOLERANCE
 from ..errors import UserError
@@ -52,10 +53,10 @@ def _run(arguments: argparse.Namespace) -> None:
             raise UserError(f"{output} is one of the inputs; give --csv another name")
         check_writable(output, force=arguments.force)
     picked = columns_picked(arguments)
-    hand_ins = read_hand_ins(read_student_table(arguments.file, picked, is_link_heading), has_work, picked)
-    assigned = read_assigned(arguments.assigned) if arguments.assigned else None
+    hand_ins = read_hand_ins(read_student_table(arguments.file, picked, is_link_heading), kinds_in, picked, kinds_in)
+    register = Register(read_assigned(arguments.assigned) if arguments.assigned else {})
     cases = read_deck(arguments.cases) if arguments.cases else standard_cases()
-    report = mark_class(hand_ins, cases, assigned, arguments.tolerance, progress_counter("Running tours and games"))
+    report = mark_class(hand_ins, cases, register, arguments.tolerance, progress_counter("Running tours and games"))
     if output:
         write_whole(output, as_csv(report))
     print(json.dumps(report) if arguments.json else as_text(report))

@@ -71,6 +71,36 @@ def test_the_missing_and_those_in_another_world_are_named(run, save, load):
     assert "Student One; Student Two: handed in the same world" in run("mark", "in.csv")
 
 
+@pytest.mark.parametrize("between", ["\n", " and ", ",", None])
+def test_each_kind_of_work_counts_from_its_latest_link(mark, between):
+    """A link must not silently take the place of one with other work in it, in one cell or in several rows."""
+    links = [f"{URL}?choices=_aaa", solved("s01"), f"{URL}?step=1&guesses=c", f"{URL}?choices=_ccc"]
+    entry = mark(*(("s01", cell) for cell in ([between.join(links)] if between else links)))["s01"]
+    for kind, link in zip(("homework", "tour", "cases"), links[1:], strict=True):
+        assert entry[kind] and entry[kind] == mark(("s01", link))["s01"][kind]
+    (note,) = entry["notes"]
+    assert all(words in note for words in ("4 links", "homework from link 2", "tour from link 3", "cases from link 4"))
+
+
+def test_a_form_of_names_matches_a_roster_of_addresses(run, save, load, mark):
+    people = [("Müller", "Zoë", "z@x.edu", "001"), ("Li", "Wei", "w1@x.edu", "002"), ("Li", "Wei", "=w2@x.edu", "=3")]
+    save("roster.csv", ("Last name", "First name", "Email address", "ID number", "Grade"), *people)
+    run("assign", "roster.csv", "out.csv", "--url", URL)
+    rows = load("out.csv")
+    assert list(rows[0]) == ["student", "link", "Last name", "First name", "ID number"]
+    assert [row["ID number"] for row in rows] == ["001", "002", "'=3"]
+    handed = ("Müller, Zoë", solved("z@x.edu")), ("Wei Li", solved("w1@x.edu")), ("002", rows[1]["link"])
+    zoe, wei, numbered, _ = mark(*handed, flags=["--assigned", "out.csv"]).values()
+    assert (zoe["assigned_as"], zoe["homework"]["right"], zoe["notes"]) == ("z@x.edu", 3, [])
+    assert (wei["assigned_as"], wei["notes"][0]) == (None, "could be w1@x.edu or =w2@x.edu")
+    assert (numbered["assigned_as"], numbered["notes"]) == (
+        "w1@x.edu",
+        ["line 4 has a homework link with no slopes in it"],
+    )
+    with pytest.raises(SystemExit, match="the file of links that nudgelab assign wrote"):
+        run("mark", "in.csv", "--assigned", "roster.csv")
+
+
 def test_odd_names_are_known_again_in_the_assigned_file(run, save, mark):
     names = ["=1+1", "a\x1bb", "می\u200cنا", "s01@example.edu"]
     run("assign", save("roster.csv", ["student"], *zip(names)), "out.csv", "--url", URL)
@@ -79,13 +109,15 @@ def test_odd_names_are_known_again_in_the_assigned_file(run, save, mark):
     assert [(entry["status"], entry["notes"]) for entry in marked] == [("marked", [])] * len(names)
 
 
-def test_cases_are_scored_as_the_library_scores_them(mark):
+def test_cases_are_scored_as_the_library_scores_them(run, mark):
     cases = standard_cases()
     choices = cases.world_information.argmax(axis=1)
     marks = mark(("s01", "/?choices=s" + "".join("abc"[choice] for choice in choices)))["s01"]["cases"]
     expected = score(cases, choices)
     assert (marks["right"], marks["out_of"]) == (expected.best_choices, expected.cases)
     assert marks["score"] == pytest.approx(expected.mean)
+    (tie,) = (number for number, scored in enumerate(cases.scored, 1) if not scored)
+    assert f"Of the 12 cases, the mark leaves out 1 near tie (case {tie})." in run("mark", "in.csv")
 
 
 def test_choices_are_marked_only_against_their_own_deck(run, mark):

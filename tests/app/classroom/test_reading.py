@@ -132,12 +132,12 @@ def test_a_file_that_is_no_table_is_named_as_such(name, cause):
 
 def test_rosters():
     canvas = DATA / "canvas-gradebook.csv"
-    assert list(read_roster(canvas, None)) == [f"{number}, Student" for number in ("One", "Two", "Three", "Four")]
-    assert list(read_roster(canvas, "SIS Login ID")) == ["s01", "s02", "s03", "s04"]
+    assert list(read_roster(canvas, None).names) == [f"{number}, Student" for number in ("One", "Two", "Three", "Four")]
+    assert list(read_roster(canvas, "SIS Login ID").names) == ["s01", "s02", "s03", "s04"]
     for text, names in [
         ("Last name,First name,Groups\nOne,Student,A", {"Student One": 1}),
         ("Student\nOne, Pupil\nONE,  PUPIL\n", {"One, Pupil": 2}),
         ("Student\nO'Two\nO’Two\n1011.0\n1011", {"O'Two": 2, "1011": 2}),
     ]:
         Path("roster.csv").write_text(text, encoding="utf-8")
-        assert read_roster(Path("roster.csv"), None) == names
+        assert read_roster(Path("roster.csv"), None).names == names

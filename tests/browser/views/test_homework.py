@@ -35,7 +35,9 @@ def test_a_student_downloads_fits_types_and_hands_in(open_page, served, tmp_path
         widget.control("textbox", name).press_sequentially(f"{text}9")
         widget.page.keyboard.press("Backspace")
     widget.press("Hand in")
-    expect(widget.page.locator(".homework-slip:visible, [data-undo]:visible")).to_have_count(0)
+    expect(
+        widget.page.locator(".homework-slip:visible, .homework-unfinished:visible, [data-undo]:visible")
+    ).to_have_count(0)
     handed = widget.control("textbox", "Link with your work").input_value()
 
     (tmp_path / "in.csv").write_text(f'student,link\ns03,"{handed}"\n')
@@ -50,6 +52,9 @@ def test_a_typo_is_kept_and_pointed_out_on_a_phone(open_page, served):
     widget.control("textbox", "With the dice").fill("1.3.7")
     widget.press("Hand in")
     expect(widget.page.locator(".homework-slip:visible")).to_have_count(1)
+    expect(widget.page.locator(".homework-unfinished:visible")).to_contain_text(
+        "2 of your 3 slopes are blank. 1 of your 3 slopes is not a number."
+    )
     assert widget.query()["instrument_slope"] == "1.3.7"
     assert Axe().run(widget.page).response["violations"] == []
     assert widget.page.evaluate("document.documentElement.scrollWidth") <= 320
