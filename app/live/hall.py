@@ -130,7 +130,7 @@ class Hall:
             view |= {"shown": lecture.shown, "reveal": poll.question.reveal}
             if poll.phase != "voting":
                 revealed = lecture.answers and poll.phase == "revealed"
-                view["html"] = {"tally": pages.render("tally.html", poll=poll, revealed=revealed)}
+                view["html"] = {"tally": pages.render("band.html", poll=poll, revealed=revealed)}
         elif lecture.place == GAME:
             view["flags"] = ["game", *(["tossed"] if lecture.game.tossed else [])]
             words = verdicts(lecture.game) if lecture.answers else []

@@ -40,7 +40,9 @@ def _case(config: PageConfig, request: Request) -> Question:
         prompt="Which experiment helps most with that question?",
         options={letter: text[f"option_{letter}"] for letter in letters} | {LETTERS[-1]: "Stop, and run nothing"},
         right=[letter for experiment, letter in enumerate(letters) if is_winner(story.problem, experiment)],
-        explanation=" ".join(verdict(story.problem, best)),
+        explanation=" ".join(verdict(story.problem, best)).removeprefix(
+            "Yes, "
+        ),  # Every phone reads it, however it voted.
         reveal={"choice": letters[best], "deck": deck_in_links(deck)},
         picture=render("board.html", letters=letters, text=text, html=html),
     )

@@ -19,7 +19,7 @@ def _rows(lecture: Lecture) -> Iterator[tuple[object, ...]]:
         for number, tally in enumerate(poll.tallies, 1):
             vote = (began(lecture), question.name, question.title, number)
             for letter, option in question.options.items():
-                yield *vote, letter, option, tally[letter], tally.total(), int(letter in question.right)
+                yield *vote, letter.upper(), option, tally[letter], tally.total(), int(letter in question.right)
 
 
 def as_csv(lecture: Lecture) -> str:

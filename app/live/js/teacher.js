@@ -31,6 +31,8 @@ let view = { flags: [] };
 /** What only this screen knows: whether the tally is open, or the game itself on show. */
 const own = new Set();
 let told = "{}";
+/** @type {PackedFrame | undefined} */
+let classFrame;
 
 /** @param {object} message */
 const send = (message) => line.send({ lecture: view.lecture, ...message }, SLOWEST_QUESTION);
@@ -38,7 +40,14 @@ const send = (message) => line.send({ lecture: view.lecture, ...message }, SLOWE
 const followed = () => FOLLOWED.find(({ card }) => widget.flags.has(`card=${card}`));
 /** @param {string} setting */
 const isGiven = (setting) => widget.state[setting] !== config.specs[setting].default;
-const takeBackAnswer = (setting = followed()?.answer ?? "") => widget.act({ [setting]: config.specs[setting].default });
+
+/** The answer was Reveal's and nobody's work, so there is nothing to undo. */
+function takeBackAnswer(setting = followed()?.answer ?? "") {
+  widget.act({ [setting]: config.specs[setting].default });
+  one(root, "[data-undo] [data-close]").click();
+}
+
+const showClassPlot = () => classFrame && classPlot.show(classFrame);
 
 function tellPlace() {
   const { part, answer } = followed() ?? {};
@@ -63,7 +72,7 @@ function showControls() {
   const button = one(root, "[data-do=tally]");
   write(button, isOpen ? "Hide the tally" : "Show the tally");
   button.ariaExpanded = String(isOpen);
-  classPlot.draw();
+  showClassPlot();
 }
 
 /** @type {(next: any, isFirst: boolean) => Promise<void>} */
@@ -88,7 +97,9 @@ async function receive(next, isFirst) {
   for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);
   showControls();
   const block = next.block && (await unpack(next.block));
-  if (block && view === next) classPlot.show(block.frame(""));
+  if (!block || view !== next) return;
+  classFrame = block.frame("");
+  showClassPlot();
 }
 
 /** @param {string} flag */
@@ -136,7 +147,10 @@ addEventListener("keydown", (event) => {
 });
 widget.addEventListener("render", () => {
   tellPlace();
-  if (isShowing(classPlot.element)) classPlot.draw();
+  if (isShowing(classPlot.element)) showClassPlot();
+  // Reveal chooses the best experiment, for which the class has earned no praise.
+  for (const headline of all(root, "[data-part=case] [data-text=verdict]"))
+    write(headline, headline.textContent.replace(/^Yes, /, ""));
 });
 const line = new Line("steer", receive, () => {
   write(one(root, "[data-trouble]"), "The phones are out of reach. If this lasts, open the link in the terminal.");

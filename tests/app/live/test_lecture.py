@@ -70,10 +70,10 @@ def test_votes_cast_after_the_answer_was_seen_never_change_the_earlier_tally():
     assert lecture.poll.tallies == [{"a": 1}, {"b": 1}]
     rows = list(csv.DictReader(io.StringIO(as_csv(lecture).removeprefix("\ufeff"))))
     assert [(row["round"], row["letter"], row["votes"], row["right"]) for row in rows] == [
-        ("1", "a", "1", "0"),
-        ("1", "b", "0", "1"),
-        ("2", "a", "0", "0"),
-        ("2", "b", "1", "1"),
+        ("1", "A", "1", "0"),
+        ("1", "B", "0", "1"),
+        ("2", "A", "0", "0"),
+        ("2", "B", "1", "1"),
     ]
     assert rows[0]["title"] == "'=Title"
 
@@ -107,7 +107,7 @@ def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
     warm_up, shown = asked("case", case=0), frames("case", case=0)
     assert (list(warm_up.options), warm_up.right) == (["a", "b", "s"], ["b"])
     assert warm_up.options["b"] == shown["none"].text["option_b"]
-    assert shown["b"].text["verdict"] in warm_up.explanation
+    assert warm_up.explanation == "B is the best choice. " + shown["b"].text["reason"]
     assert [question_for(SERVED, key) for key in ("", "log?who=x", "case?case=999&seed=0")] == [None] * 3
     assert question_for(PageConfig(opened({"hide": ["answers"]})), SERVED.request("tour", opened({})).key) is None
 

@@ -104,7 +104,7 @@ def test_a_vote_from_first_choice_to_reveal(server):
         return teacher.cookie
 
     counts = {key: count for key, count in tallies(server, asyncio.run(run())).items() if key[0] == "Step 1"}
-    assert counts == {("Step 1", "1", "b"): 1, ("Step 1", "1", "c"): 1, ("Step 1", "2", "c"): 1}
+    assert counts == {("Step 1", "1", "B"): 1, ("Step 1", "1", "C"): 1, ("Step 1", "2", "C"): 1}
 
 
 def test_bad_messages_end_only_their_own_connection(server):
@@ -154,7 +154,7 @@ def test_a_killed_server_comes_back_with_its_class_and_a_new_class_keeps_the_tal
         await teacher.send(do="new")
         await phone.sees("You have joined")
         assert tallies(server, teachers) == {}
-        assert tallies(server, teachers, f"tallies-{earlier}.csv") == {("Case 2", "1", "s"): 1}
+        assert tallies(server, teachers, f"tallies-{earlier}.csv") == {("Case 2", "1", "S"): 1}
 
     with live_server(tmp_path) as first:
         assert "To let a class in, add --address 0.0.0.0" in first.output

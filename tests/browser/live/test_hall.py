@@ -38,6 +38,13 @@ def check_access(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def check_evidence_is_clear_of_the_tally(page, evidence):
+    for width, height in ((1024, 768), (1280, 720)):
+        page.set_viewport_size({"width": width, "height": height})
+        box, tally = page.locator(evidence).bounding_box(), page.get_by_role("region", name="The tally").bounding_box()
+        assert box["y"] + box["height"] <= tally["y"]
+
+
 def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     screen, phone = start(open_page, server).page, open_page(server.url, **PHONE).page
     receipt, asked = phone.locator("[data-receipt]"), quiz(1, {})
@@ -57,6 +64,7 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     expect(receipt).to_contain_text("counts")
     press(screen, "Show the tally")
     expect(screen.get_by_role("region", name="The tally")).to_contain_text("Second vote")
+    check_evidence_is_clear_of_the_tally(screen, "[data-part=tour]")
     check_access(screen)
     press(screen, "Vote again")
     expect(phone.get_by_role("radio")).to_have_count(3)
@@ -72,6 +80,10 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     screen.keyboard.press("Escape")
     screen.keyboard.press("PageDown")
     expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
+    press(screen, "Reveal")
+    press(screen, "Vote again")
+    expect(phone.get_by_role("radio")).to_have_count(3)
+    expect(screen.locator("[data-undo]")).to_be_hidden()
 
 
 def test_every_slide_fits_under_the_strip(open_page, server):
@@ -85,11 +97,17 @@ def test_every_slide_fits_under_the_strip(open_page, server):
                 "['Width', 'Height'].map((n) => document.documentElement['scroll' + n])"
             )
             assert size == [width, height], (step, guess)
+    teacher.page.evaluate("nudgelab.act({ step: 8 })")
+    press(teacher.page, "Dismiss")  # The loop above took predictions back.
+    press(teacher.page, "Explore this", "link")
+    strip, card = (teacher.page.locator(each).bounding_box() for each in (".live-strip", "[data-card=ensemble]"))
+    assert card["y"] >= strip["height"]
 
 
 def test_the_class_plays_and_then_the_coin(open_page, server):
     screen, phone = start(open_page, server).page, open_page(server.url, **PHONE)
     press(screen, "Be the operator", "link")
+    expect(screen.locator("[data-class-plot]")).to_have_attribute("aria-busy", "false")
     for ball in range(BALLS):
         if ball == 4:
             phone.page.reload()
@@ -123,6 +141,10 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
         expect(screen.locator(".live-count")).to_contain_text("1 voted")
         screen.keyboard.press("PageDown")
         expect(phone.locator("[data-receipt]")).to_have_text("You voted B, which is right.")
+        for page in screen, phone:
+            expect(page.locator(".verdict:visible")).to_have_text(re.compile("^B is the best choice"))
+        press(screen, "Show the tally")
+        check_evidence_is_clear_of_the_tally(screen, ".case-board")
         screen.keyboard.press("PageDown")
         expect(phone.get_by_role("heading", level=2)).to_contain_text("Case 1")
         check_access(phone)
