@@ -1,5 +1,6 @@
 """Every setting of the page: the lesson's, each section's, and those that choose among the sections."""
 
+from types import new_class
 from typing import Any
 
 import param
@@ -23,7 +24,8 @@ DERIVED: Derived = {
     **{f"card={s.name}": [f"view={view} !touring !plot" for view in s.views] for s in _SECTIONS if s.views},
     **{flag: conditions for section in _SECTIONS for flag, conditions in section.flags.items()},
 }
-_Content: Any = type("_Content", (*[s.settings for s in _SECTIONS if s.settings][::-1], LessonSettings), {})
+_OF_SECTIONS: list[type] = [section.settings for section in reversed(_SECTIONS) if section.settings]
+_Content: Any = new_class("_Content", (*_OF_SECTIONS, LessonSettings))
 
 
 class PageSettings(_Content):

@@ -15,7 +15,8 @@ function openAtSection(widget) {
   // What lies above is still filling in, so the page is held there until all has come or the reader takes over.
   const done = new AbortController();
   const hold = () => {
-    scrollBy(0, section.getBoundingClientRect().top); // Unlike scrollIntoView, this leaves a course page where it is.
+    const padding = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+    scrollBy(0, section.getBoundingClientRect().top - padding); // Unlike scrollIntoView, this leaves a course page where it is.
     if (!all(root, "[aria-busy=true]").some(isShowing)) done.abort();
   };
   widget.addEventListener("render", hold, { signal: done.signal });

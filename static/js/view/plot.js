@@ -42,9 +42,15 @@ export class Plot {
     this.#tokens = new Map();
     if (before.size && [...before].every(([name, value]) => this.token(name) === value)) return;
     this.#redraw();
+    // BokehJS cannot take new styles in the same turn as new data.
+    if (this.mounted) setTimeout(() => this.#applyTokens());
+    else this.#applyTokens();
+  }
+
+  #applyTokens() {
     for (const model of this.document.all_models) {
       const tokens = Object.entries(this.styled[model.tags[0]] ?? {});
-      if (tokens.length) this.#set(model, Object.fromEntries(tokens.map(([key, name]) => [key, this.token(name)])));
+      if (tokens.length) model.setv(Object.fromEntries(tokens.map(([key, name]) => [key, this.token(name)])));
     }
   }
 
@@ -77,25 +83,25 @@ export class Plot {
       const drawn = this.#drawn.get(source);
       if (drawn?.length === inputs.length && inputs.every((input, i) => input === drawn[i])) continue;
       this.#drawn.set(source, inputs);
-      this.#set(source, { data: columnsOf(source.name, visible, moment, scene.y, this.token) });
+      this.#write(source, columnsOf(source.name, visible, moment, scene.y, this.token));
       this.#changedWhileMounting = Boolean(this.mounted);
     }
     this.mounted ??= this.#mount();
   }
 
   /**
-   * BokehJS takes in a change over many microtasks, and fails if the data changes meanwhile. So it is given only the
-   * last change of a turn, and data before styles.
-   * @param {any} model @param {object} values
+   * BokehJS takes in new data over many microtasks, and fails if it changes again meanwhile. So of several changes in
+   * one turn, it is given only the last.
+   * @param {any} source @param {object} data
    */
-  #set(model, values) {
-    if (!this.mounted) return model.setv(values);
+  #write(source, data) {
+    if (!this.mounted) return source.setv({ data });
     if (!this.#pending.size) queueMicrotask(() => this.#flush());
-    this.#pending.set(model, values);
+    this.#pending.set(source, data);
   }
 
   #flush() {
-    for (const model of new Set([...this.sources, ...this.#pending.keys()])) model.setv(this.#pending.get(model) ?? {});
+    for (const [source, data] of this.#pending) source.data = data;
     this.#pending.clear();
   }
 

@@ -95,9 +95,11 @@ def test_a_thousand_random_actions_lose_nothing_and_end_on_the_reports_numbers(o
                 assert not widget.settled().page.evaluate(RANDOM_ACTION, actions)
             expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)
             widget.page.evaluate("nudgelab.act({ view: 'lesson', step: 0, open: ['replay', 'data', 'question'] })")
+            widget.settled()
             expected = report_for(
                 widget.query() | {"own": "", "rounds": widget.query().get("rounds", "0")}, "--bootstrap"
             )
-            assert widget.settled().readouts() and widget.readouts().items() <= expected.items()
+            shown = widget.settled().readouts()
+            assert shown and shown == {name: expected.get(name) for name in shown}, widget.query()
         widget.page.close()
         assert server.output.count("\n") == 1, server.output
