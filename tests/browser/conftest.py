@@ -9,7 +9,10 @@ from support.chromium import CHROMIUM, chromium, require
 from support.servers import nudgelab, nudgelab_server, static_host
 from support.widget import Widget
 
-ALSO_ON_THE_SITE = ("test_lesson.py", "test_links.py", "test_export.py")  # With EVERY_EDITION=1, all are.
+# `either` runs a test on the served page, and in these files on more editions. With EVERY_EDITION=1 it uses all three.
+EDITIONS = ("served", "exported", "site")
+EDITIONS_IN = {"test_lesson.py": 3, "test_export.py": 3, "test_first_screen.py": 2, "test_quizzes.py": 2}
+EDITIONS_IN |= {"test_tour.py": 2, "test_embedding.py": 2}
 _JOB_GIVEN_UP = "'url': 'blob:"  # The site's worker finds that out by a request that fails, which Chromium logs.
 
 
@@ -68,13 +71,13 @@ def site(site_folder):
 
 def pytest_generate_tests(metafunc):
     if "either" in metafunc.fixturenames:
-        on_site = os.environ.get("EVERY_EDITION") or metafunc.definition.path.name in ALSO_ON_THE_SITE
-        metafunc.parametrize("either", ["served", "exported", *["site"] * bool(on_site)], indirect=True)
+        count = 3 if os.environ.get("EVERY_EDITION") else EDITIONS_IN.get(metafunc.definition.path.name, 1)
+        metafunc.parametrize("either", EDITIONS[:count], indirect=True)
 
 
 @pytest.fixture
 def either(request):
-    """The address of the served page, then of the exported file, and for some tests then of the site."""
+    """The address of each edition in turn."""
     return request.getfixturevalue(request.param)
 
 

@@ -31,7 +31,7 @@ return (async () => {
 @pytest.mark.parametrize(("edition", "seed"), [("served", "2"), ("exported", "0"), ("site", "2")])
 def test_the_figures_and_plots_follow_the_controls(engine, request, edition, seed):
     sliders = {"noise": "1", "watched": "12"}
-    engine("Navigate", url=f"{request.getfixturevalue(edition)}?seed={seed}")
+    engine("Navigate", url=f"{request.getfixturevalue(edition)}?view=log&seed={seed}")
     seen = engine("ExecuteScript", script=VISIT, args=[sliders])
     assert not seen["trouble"]
     assert (

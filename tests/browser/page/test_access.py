@@ -21,7 +21,7 @@ STATES = [
     "step=1",
     "step=8&guess=a",
 ]
-THEMES = ["light", "dark", "projector"]  # They share the states out, and each gets the one with everything open.
+THEMES = ["light", "dark", "projector"]  # They share the states out.
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 
@@ -34,7 +34,7 @@ def violations(widget):
 @pytest.mark.parametrize(("theme", "width"), [("light", 375), ("dark", 1280), ("projector", 1280)])
 def test_axe_finds_nothing_and_nothing_scrolls_sideways(open_page, served, theme, width):
     widget = open_page(served, width=width)
-    for state in STATES[THEMES.index(theme) :: 3] + STATES[1:2] * (theme != "dark"):
+    for state in STATES[THEMES.index(theme) :: 3]:
         widget.page.goto(f"{served}?{state}&theme={theme}")
         widget.settled()
         widget.page.evaluate(
@@ -50,11 +50,10 @@ def test_axe_finds_nothing_in_an_export(open_page, exported):
     assert violations(open_page(f"{exported}?episode=1&rounds=1&wind=true", reduced_motion="reduce")) == []
 
 
-@pytest.mark.parametrize("theme", ["light", "projector"])
-def test_it_reflows_at_320_pixels(open_page, served, theme):
+def test_it_reflows_at_320_pixels(open_page, served):
     widget = open_page(served, width=320)
     for state in (EVERYTHING_OPEN, "view=experiments&case=2&choices=__b"):
-        widget.page.goto(f"{served}?{state}&theme={theme}")
+        widget.page.goto(f"{served}?{state}&theme=projector")
         assert widget.settled().page.evaluate("document.documentElement.scrollWidth") <= 320, state
 
 

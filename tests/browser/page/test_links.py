@@ -24,7 +24,7 @@ MANGLED = {  # query: (the setting that the note names, the slope that shows)
 def test_a_bad_value_gets_a_note_and_the_others_hold(open_page, either):
     widget = open_page(either)
     for query, (named, slope) in MANGLED.items():
-        widget.page.goto(f"{either}?{query}")
+        widget.page.goto(f"{either}?view=log&{query}")
         widget.settled().shows(slope_state=slope)
         notice = widget.page.locator("[data-notice]")
         expect(notice).to_contain_text(named) if named else expect(notice).to_have_count(0)

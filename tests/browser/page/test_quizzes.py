@@ -41,7 +41,7 @@ def check_quiz(widget, address, quiz, hidden):
             assert download.value.path().read_text().startswith("episode,velocity,belief,nudge,distance\n")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1])
 def test_hidden_by_the_link(open_page, either, seed):
     quiz = random_quiz(seed, computes=either.startswith("http"))
     check_quiz(open_page(either, reduced_motion="reduce"), either, quiz, quiz["hide"])

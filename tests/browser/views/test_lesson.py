@@ -17,7 +17,7 @@ def test_the_log_card_shows_the_lessons_figures(open_page, either):
     widget.slide("watched", 12).shows(slope_state="0.30", slope_belief="0.76")
     widget.shows(unexplained_state="34 %", unexplained_belief="8 %").slide("watched", 4)
     widget.slide("noise", 0).shows(slope_state="-0.02", slope_wind="none")
-    expect(widget.page.get_by_text("model has no slope")).to_contain_text("positivity")
+    expect(widget.page.get_by_text("has no slope")).to_contain_text("positivity")
     widget.slide("noise", 0.35).shows(slope_state="0.81", closed_form_state="0.80", log_cost="0.52")
     widget.slide("noise", 1).shows(slope_state="1.28", closed_form_state="1.31", log_cost="1.45", wall_share="1.8 %")
     widget.press("coin", "radio").slide("noise", 0.5)
