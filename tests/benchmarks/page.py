@@ -88,7 +88,7 @@ def use_sections(visit):
     if fits:
         with section("adjust", "open the adjustments"):
             for name in ("wind", "belief", "later velocity"):
-                visit.time("adjust for a variable", page.get_by_role("button", name=name, exact=True))
+                visit.time("adjust for a variable", page.get_by_role("button", name=name, exact=True), "Enter")
         with section("worlds", "open other worlds"):
             visit.time("a new world", control("slider", "Friction"), "ArrowRight", repeats=4)
         with section("play", "open the operator's game"):

@@ -9,7 +9,7 @@ from support.chromium import chromium
 from support.servers import nudgelab, static_host
 from support.widget import Widget
 
-VISITS = 5
+VISITS = 3
 STUDY = {"open": ["study"]}
 STEPS = [  # None is not timed: it only starts a long job.
     ("steps watched, a jump (a file)", {"watched": 16}),

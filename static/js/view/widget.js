@@ -103,11 +103,10 @@ export class Widget extends EventTarget {
       .filter(isShowing)
       .map((each) => this.partOf(each));
     const needed = [...parts.map((part) => this.#showPart(part)), ...this.#fetches.map(({ key }) => key)];
-    const want = () =>
-      store.want(
-        needed,
-        parts.flatMap(({ name }) => keysAround(config, name, state, this.inHand)),
-      );
+    // On a slow network, blocks fetched ahead would hold up BokehJS.
+    const looking = this.layouts ? parts : [];
+    const ahead = () => looking.flatMap(({ name }) => keysAround(config, name, state, this.inHand));
+    const want = () => store.want(needed, ahead());
     // When all is on screen, looking ahead can wait until it has been painted.
     clearTimeout(this.#prefetch);
     if (needed.some((key) => !store.get(key))) want();
