@@ -87,7 +87,7 @@ def use_sections(visit):
         visit.time("next episode", control("button", "Next episode"), repeats=2)
     if fits:
         with section("adjust", "open the adjustments"):
-            for name in ("wind", "belief", "later velocity"):
+            for name in ("belief", "wind", "later velocity"):
                 visit.time("adjust for a variable", page.get_by_role("button", name=name, exact=True), "Enter")
         with section("worlds", "open other worlds"):
             visit.time("a new world", control("slider", "Friction"), "ArrowRight", repeats=4)
