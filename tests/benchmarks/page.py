@@ -76,7 +76,7 @@ def use_sections(visit):
 
     @contextlib.contextmanager
     def section(name, timed_as):
-        visit.time(timed_as, summary := page.locator(f"[data-section={name}] > summary"))
+        visit.time(timed_as, summary := page.locator(f"[data-section={name}] > summary"), text=name != "play")
         yield
         summary.click()
 
@@ -98,7 +98,7 @@ def use_sections(visit):
             visit.time("200,000 episodes, with the bootstrap", control("button", "200,000"))
             visit.widget.press("1,000")
         with section("own", "open your own nudges"):
-            visit.time("place a nudge", control("button", "Place this"), repeats=3)
+            visit.time("place a nudge", control("button", "Place this"), repeats=3, text=False)
             visit.time("place the fourth, and refit", control("button", "Place this"))
         with section("study", "the study"):
             pass

@@ -62,7 +62,7 @@ def verdict_claims(settings):
             pushes < 0 < gap and wind_bias(settings) > 0
         ),
         "A hidden cause of nudge and distance is a confounder": pushes != 0,
-        "more data cannot cure it": lambda: wind_bias(settings) * gap > 0,
+        "More data won’t help": lambda: wind_bias(settings) * gap > 0,
         "Also, # % of the balls bounce, which cuts the average effect of these nudges to # m": bounces,
         "The log is right, but the question has changed": abs(fit.slope - log.marginal_effect) <= max(margin, 0.05),
         "The question has changed": True,

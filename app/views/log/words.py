@@ -19,10 +19,7 @@ def _confounding(analysis: Analysis, miss: Miss) -> str:
         how = "against a wind that outweighs it"
     if analysis.setup.cancel < 0:
         how = "with the wind, so the nudge gets the credit for the wind’s push"
-    return (
-        f"The operator nudges {how}. "
-        "A hidden cause of nudge and distance is a confounder, and more data cannot cure it."
-    )
+    return f"The operator nudges {how}. A hidden cause of nudge and distance is a confounder. More data won’t help."
 
 
 def _bounces(analysis: Analysis, miss: Miss) -> str:
