@@ -23,6 +23,8 @@ CONTROLS = {"state": ("velocity",), "belief": ("velocity", "belief"), "wind": ("
 MODELS = tuple(CONTROLS)
 POSITIVITY_FLOOR = 1e-8
 """Below this mean square, the nudge never varied apart from a model's other inputs, and it has no slope."""
+_PILOT_EPISODES = 64
+
 COVERAGE_EPISODES = 1000
 """A shorter log holds too few of the rare bounces to measure their scatter, and its intervals are too narrow."""
 
@@ -63,33 +65,57 @@ class Regression(Frozen):
         return outcome_left - self.slope[:, None] * nudge_left
 
 
+def _pilot_fit(inputs: Floats, targets: Floats) -> Floats:
+    """Rough least-squares coefficients, from a few episodes. An input that is only rounding error gets none."""
+    return np.linalg.lstsq(inputs[:, :_PILOT_EPISODES].T, targets[..., :_PILOT_EPISODES].T, rcond=1e-8)[0]
+
+
 class Regressions:
-    """Any fit to the episodes added so far, from the first `width` of COLUMNS."""
+    """Any fit to the episodes added so far, from the first `width` of COLUMNS.
+
+    Sums of products lose the digits that matter when a column is huge but nearly fixed by the others, as it is under a
+    policy with a large offset. So the outcome, and each column that follows the nudge, is summed less a pilot fit on
+    the columns before it. Every variable is then held as a combination of the columns that were summed.
+    """
 
     def __init__(self, compensation: float, noises: Floats, width: int) -> None:
         self.moments, self._noises = Moments(width, len(noises)), noises
-        self._nudge, self._dice = np.zeros((2, width, len(noises)))
+        self._columns = np.eye(width)  # (summed column, one of COLUMNS)
+        self._nudge, self._dice, self._pilot = np.zeros((3, width, len(noises)))
         self._dice[_DICE] = noises
         if width > _NUDGE:
             self._nudge[_NUDGE] = 1
         else:
             self._nudge[_WIND], self._nudge[_DICE] = -compensation, noises
 
+    def add(self, columns: Floats, outcomes: Floats) -> None:
+        """Take in more episodes: `columns` is (width, episodes), and `outcomes` is (noises, episodes)."""
+        is_first, summed = not self.moments.count, columns.copy()
+        for place in range(_DICE + 1, len(summed)):
+            if is_first:
+                self._columns[:place, place] = _pilot_fit(summed[:place], summed[place])
+            summed[place] -= self._columns[:place, place] @ summed[:place]
+        if is_first:
+            self._pilot = _pilot_fit(summed, outcomes)
+        self.moments.add(summed, outcomes - self._pilot.T @ summed)
+
     def fit(self, controls: Sequence[str], instrumented: bool = False) -> Regression:
         """Least squares beside these controls or, if `instrumented`, with the dice as the nudge's instrument."""
         # Dice that are never rolled are a column of zeros, which controls for nothing.
         inputs = [0, *(COLUMNS.index(name) for name in controls if name != "dice" or self._noises.any())]
         moments, gram = self.moments, self.moments.gram
+        basis, triangle = np.linalg.qr(self._columns[:, inputs])
         freedom = moments.count - len(inputs) - 1
-        square = gram[np.ix_(inputs, inputs)]
-        inverse, freedom = (np.linalg.inv(square), freedom) if freedom > 0 else (0 * square, np.nan)
+        if freedom > 0:
+            to_basis = np.linalg.solve(basis.T @ gram @ basis, basis.T)  # from a variable's sums to its fit
+        else:
+            to_basis, freedom = np.zeros_like(basis.T), np.nan
 
         def less_inputs(combination: Floats) -> tuple[Floats, Floats]:
-            on_inputs, left = inverse @ gram[inputs] @ combination, combination.copy()
-            left[inputs] -= on_inputs
-            return on_inputs, left
+            on_basis = to_basis @ gram @ combination
+            return on_basis, combination - basis @ on_basis
 
-        nudge_on, nudge = less_inputs(self._nudge)
+        nudge_on, nudge = less_inputs(self._columns @ self._nudge)
         instrument = less_inputs(self._dice)[1] if instrumented else nudge
         nudge_squares, squares, products = (
             (one * (gram @ other)).sum(axis=0)
@@ -98,15 +124,18 @@ class Regressions:
         floor = POSITIVITY_FLOOR * moments.count
         no_fit = (nudge_squares < floor) | (squares < floor) | np.isnan(freedom)
         products[no_fit] = nudge_squares[no_fit] = np.nan
-        slope = (instrument * moments.with_outcome).sum(axis=0) / products
 
-        outcome_on, fitted = inverse @ moments.with_outcome[inputs], slope * nudge
-        fitted[inputs] += outcome_on
+        pilot_on, pilot = less_inputs(self._pilot)
+        rest_on = to_basis @ moments.with_outcome
+        slope = (instrument * (moments.with_outcome + gram @ pilot)).sum(axis=0) / products
+        fitted = slope * nudge + basis @ rest_on - pilot  # of the outcome as it was summed
         misses = moments.outcome_squares + (fitted * (gram @ fitted - 2 * moments.with_outcome)).sum(axis=0)
         plain, robust = np.maximum(misses * squares, 0), moments.count * moments.weighted_squares(instrument, fitted)
         plain, robust = np.sqrt(np.array([plain, robust]) / freedom) / np.abs(products)
         share = products**2 / (squares * nudge_squares)
-        return Regression(inputs, slope, plain, robust, share, nudge_squares, nudge_on, outcome_on)
+        to_inputs = np.linalg.inv(triangle)
+        on_inputs = to_inputs @ nudge_on, to_inputs @ (pilot_on + rest_on)
+        return Regression(inputs, slope, plain, robust, share, nudge_squares, *on_inputs)
 
     def wind_on_velocity(self) -> tuple[Floats, float]:
         """The coefficients of the wind on (1, v), and V, its mean squared residual."""

@@ -27,7 +27,7 @@ class Totals:
             moved = outcomes.distance
             extra = (outcomes.later_velocity[0], nudges[0])[:extra_columns] if extra_columns else ()
             inputs = columns(seen, *extra)
-            self.regressions.moments.add(inputs, moved)
+            self.regressions.add(inputs, moved)
             bounced = moved - outcomes.free_distance
             self._bounces += np.vstack([inputs[:2] @ bounced.T, np.vecdot(nudges, bounced)])
             off_target = moved - undisturbed_distance(seen)
