@@ -10,7 +10,7 @@ Choosing among causal worlds is in `nudgelab.sim.choice`.
 """
 
 from .adjustment import ADJUSTMENT_SETS, Adjustments, Estimate, InstrumentEstimate, adjustments
-from .analysis import Analysis, Fit, Sweep, analyse, sweep
+from .analysis import Analysis, Fit, Gap, Sweep, analyse, sweep
 from .bootstrap import Bootstrap, bootstrap
 from .calm import GRID, calm_outcome, calm_path
 from .ensemble import Ensemble
@@ -37,6 +37,7 @@ __all__ = [
     "Ensemble",
     "Estimate",
     "Fit",
+    "Gap",
     "InstrumentEstimate",
     "Log",
     "LogSetup",

@@ -32,6 +32,19 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """Why the `state` slope misses the true effect. The three parts sum to the slope less that effect."""
+
+    wind: float  # the closed form less the true effect: the bias from confounding
+    walls: float  # the slope, less what it would be had no ball bounced after its nudge
+    chance: float  # the rest
+
+    @property
+    def total(self) -> float:
+        return self.wind + self.walls + self.chance
+
+
+@dataclass(frozen=True)
 class Analysis:
     """Everything that the log card reads out for one setting. A sweep leaves out `adjusted` and `instrument`."""
 
@@ -44,6 +57,8 @@ class Analysis:
     marginal_effect: float
     free_share: float | None
     slope_lost_to_walls: float  # how much higher the `state` slope would be had no ball bounced after its nudge
+    see_bounces: float  # the root mean square of what walls add to the distances of the see exam
+    do_bounces: float
     adjusted: Estimate | None = None
     instrument: InstrumentEstimate | None = None
 
@@ -51,10 +66,21 @@ class Analysis:
     def true_effect(self) -> float:
         return self.setup.world.nudge_gain
 
+    @property
+    def gap(self) -> Gap | None:
+        """None without a slope, and under a policy, which has no closed form."""
+        fit = self.fits["state"]
+        if fit.slope is None or fit.closed_form is None:
+            return None
+        walls = 0.0 - self.slope_lost_to_walls
+        return Gap(fit.closed_form - self.true_effect, walls, fit.slope - fit.closed_form - walls)
+
     def readouts(self) -> dict[str, float | None]:
         readouts = {f"{f.name}_{m}": getattr(self.fits[m], f.name) for f in fields(Fit) for m in MODELS}
         of_log = ("unexplained_state", "unexplained_belief", "wall_share", "log_cost", "true_effect")
         readouts |= {name: getattr(self, name) for name in (*of_log, "marginal_effect", "free_share")}
+        gap = self.gap
+        readouts |= {f"gap_{part.name}": getattr(gap, part.name) if gap else None for part in fields(Gap)}
         for name, estimate in ("adjusted", self.adjusted), ("instrument", self.instrument):
             if estimate is not None:
                 readouts |= {f"slope_{name}": estimate.slope, f"robust_error_{name}": estimate.robust_error}
@@ -76,6 +102,7 @@ class Sweep(Frozen):
     log_cost: Floats
     marginal_effect: Floats
     slope_lost_to_walls: Floats
+    exam_bounces: Floats  # (see or do, noise)
     nudge_left: Floats  # a⊥, (noise, episode)
     outcome_left: Floats  # y⊥, (noise, episode)
     wind_left: Floats  # w⊥, (episode,)
@@ -105,6 +132,8 @@ class Sweep(Frozen):
             log_cost=float(self.log_cost[level]),
             marginal_effect=float(self.marginal_effect[level]),
             slope_lost_to_walls=float(self.slope_lost_to_walls[level]),
+            see_bounces=float(self.exam_bounces[0, level]),
+            do_bounces=float(self.exam_bounces[1, level]),
         )
 
 
@@ -113,14 +142,15 @@ def _sweep_of(totals: Totals) -> Sweep:
     models = [totals.regressions.fit(controls) for controls in CONTROLS.values()]
     wind_on_velocity, wind_variance = totals.regressions.wind_on_velocity()
     hidden = {"state": wind_variance, "belief": float(setup.world.belief_variance(setup.watched)), "wind": 0.0}
+    exams = exam_errors(setup, noises, totals.policy, models)
     fit_values = [
         [model.slope, model.standard_error, closed_form(setup, hidden[name], noises), *errors, model.robust_error]
-        for name, model, errors in zip(MODELS, models, exam_errors(setup, noises, totals.policy, models), strict=True)
+        for name, model, errors in zip(MODELS, models, exams.of_models, strict=True)
     ]
     residuals = (*models[0].residuals(*first), first[0].wind - wind_on_velocity @ columns(first[0])[:2])
     of_log = totals.wall_share, totals.log_cost, totals.marginal_effect, totals.slope_lost_to_walls(models[0])
     sample = (values[..., :SAMPLE_EPISODES].copy() for values in residuals)
-    return Sweep(setup, noises, np.array(fit_values), hidden, *of_log, *sample)
+    return Sweep(setup, noises, np.array(fit_values), hidden, *of_log, exams.of_bounces, *sample)
 
 
 def sweep(noises: ArrayLike = NOISES, progress: Progress = no_progress, **settings: Any) -> Sweep:

@@ -1,6 +1,6 @@
 """The log's causal diagram, and which of its paths an adjustment leaves open (d-separation).
 
-The random kicks are left out. They lie on no path that enters the nudge, so they decide no back door.
+It is for balls that meet no wall. A bounce also depends on the ball's position, which the log's models never use.
 """
 
 from collections.abc import Collection, Iterator
@@ -11,6 +11,12 @@ from .setup import LogSetup
 
 Arrow = tuple[str, str]
 Path = tuple[str, ...]
+
+KICKS: dict[str, tuple[str, str]] = {
+    "earlier_kicks": ("belief", "velocity"),
+    "later_kicks": ("later_velocity", "distance"),
+}
+"""The kicks before the nudge and those after it. Nobody measures them, and each is a common cause of two variables."""
 
 ARROWS: tuple[Arrow, ...] = (
     ("wind", "belief"),
@@ -24,6 +30,7 @@ ARROWS: tuple[Arrow, ...] = (
     ("nudge", "later_velocity"),
     ("nudge", "distance"),
     ("later_velocity", "distance"),
+    *((kicks, effect) for kicks, effects in KICKS.items() for effect in effects),
 )
 
 
@@ -34,7 +41,7 @@ class Diagram:
     @classmethod
     def of(cls, setup: LogSetup) -> "Diagram":
         """Without the arrows that these settings cut."""
-        cut = {("wind", "nudge"): setup.compensation == 0, ("dice", "nudge"): setup.noise == 0}
+        cut = {("wind", "nudge"): not setup.is_confounded, ("dice", "nudge"): setup.noise == 0}
         return cls(tuple(arrow for arrow in ARROWS if not cut.get(arrow)))
 
     def parents(self, node: str) -> set[str]:

@@ -8,23 +8,27 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Frozen
 from .checks import MOST_SEED, as_numbers, require_whole
 from .streams import normal, uniform
-from .world import HORIZON, KICK_SD, LESSON_WORLD
+from .world import HORIZON, KICK_SD, LESSON_WORLD, World
 
 START, SPEED = 2.0, 2.0  # m and m/s, just before the nudge
-FLAG = START + LESSON_WORLD.nudge_gain * SPEED
-"""Where a ball is 2 s later, with no wind, nudge or kicks."""
 BALLS = 10  # that a student nudges
 COIN_BALLS = 60
 HARDEST = 1.2  # m/s either way
-_WINDS = np.array([0.2, 0.3, 0.4, 0.5, 0.6])  # m/s², each way: all strong enough to be worth cancelling
+_WINDS = np.array([0.2, 0.3, 0.4, 0.5, 0.6])  # m/s², each way, at the lesson's gust: all worth cancelling
 _STREAM = 31
 
 
 @dataclass(frozen=True, eq=False)
 class Game(Frozen):
+    world: World
     winds: Floats
     nudges: Floats
     positions: Floats  # (instants, balls), from the nudge on
+
+    @property
+    def flag(self) -> float:
+        """Where a ball is 2 s later, with no wind, nudge or kicks."""
+        return START + self.world.nudge_gain * SPEED
 
     @property
     def distances(self) -> Floats:
@@ -33,7 +37,12 @@ class Game(Frozen):
     @property
     def misses(self) -> Floats:
         """How far past the flag each ball ends."""
-        return self.positions[-1] - FLAG
+        return self.positions[-1] - self.flag
+
+    @property
+    def wind_bias(self) -> float:
+        """What the winds add to the slope of distance on nudge. The nudges must vary."""
+        return self.world.wind_gain * float(np.polyfit(self.nudges, self.winds, 1)[0])
 
 
 def _stream(seed: int) -> int:
@@ -41,24 +50,24 @@ def _stream(seed: int) -> int:
     return _STREAM + 100 * seed
 
 
-def winds(seed: int = 0, count: int = BALLS) -> Floats:
+def winds(seed: int = 0, count: int = BALLS, world: World = LESSON_WORLD) -> Floats:
     """Each run of BALLS holds the same winds, in an order that the seed picks."""
     order = uniform(_stream(seed), np.arange(1, -(-count // BALLS) * BALLS + 1)).reshape(-1, BALLS).argsort()
-    return np.append(_WINDS, -_WINDS)[order.ravel()[:count]]
+    return world.gust / LESSON_WORLD.gust * np.append(_WINDS, -_WINDS)[order.ravel()[:count]]
 
 
-def operate(nudges: ArrayLike, seed: int = 0) -> Game:
+def operate(nudges: ArrayLike, seed: int = 0, world: World = LESSON_WORLD, walls: bool = True) -> Game:
     """Roll a ball for each nudge."""
     chosen = np.atleast_1d(as_numbers("nudges", nudges))
-    blowing, streams = winds(seed, len(chosen)), 1000003 * _stream(seed) + np.arange(len(chosen))
+    blowing, streams = winds(seed, len(chosen), world), 1000003 * _stream(seed) + np.arange(len(chosen))
     kicks = KICK_SD * normal(streams, 1 + 2 * np.arange(HORIZON)[:, None])
-    path = LESSON_WORLD.path(START, SPEED + chosen, blowing, kicks, walls=True)
-    return Game(blowing, chosen, np.insert(path, 0, START, axis=0))
+    path = world.path(START, SPEED + chosen, blowing, kicks, walls)
+    return Game(world, blowing, chosen, np.insert(path, 0, START, axis=0))
 
 
-def coin_game(seed: int = 0, count: int = COIN_BALLS) -> Game:
+def coin_game(seed: int = 0, count: int = COIN_BALLS, world: World = LESSON_WORLD, walls: bool = True) -> Game:
     """The same winds, with nudges drawn at random."""
-    return operate(HARDEST * (2 * uniform(_stream(seed) + 1, np.arange(1, count + 1)) - 1), seed)
+    return operate(HARDEST * (2 * uniform(_stream(seed) + 1, np.arange(1, count + 1)) - 1), seed, world, walls)
 
 
 def fit_line(nudges: Floats, distances: Floats) -> tuple[float, float] | None:

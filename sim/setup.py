@@ -53,6 +53,11 @@ class LogSetup:
         """κ: how hard the nudger pushes against the wind. At `cancel` 1 the operator cancels it exactly."""
         return 0.0 if self.who == "coin" else self.cancel * self.world.wind_gain / self.world.nudge_gain
 
+    @property
+    def is_confounded(self) -> bool:
+        """Whether the wind has a say in the nudges. If it has none, a log with any noise is a randomised trial."""
+        return self.compensation != 0
+
 
 def in_order(adjust: Sequence[str]) -> tuple[str, ...]:
     """Each variable once and in the order of VARIABLES, so that equal sets compare equal."""

@@ -84,6 +84,11 @@ class World:
         return float(self.response[0, -1, 0])
 
     @property
+    def direct_gain(self) -> float:
+        """The part of B that does not pass through the later velocity: the metres moved until then."""
+        return float(self.response[0, LATER * SUBSTEPS - 1, 0])
+
+    @property
     def wind_gain(self) -> float:
         """C: metres moved per m/s² of wind."""
         return float(self.response[0, -1, 1])

@@ -35,6 +35,7 @@ _UNITS = {  # by the start of a readout's name; the rest are in metres
         "true_effect",
         "marginal_effect",
         "bootstrap",
+        "gap",
     ): "m per m/s",
     ("wall_nudge", "planner_nudge", "replay_nudge"): "m/s",
     ("replay_wind",): "m/s²",

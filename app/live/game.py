@@ -6,6 +6,7 @@ import numpy as np
 
 from ...sim import play
 from ...sim.arrays import no_progress
+from ..page.schema import DEFAULTS
 from ..render.frame import Frame, pack
 from ..render.readouts import fixed, metres
 from ..views.play.frames import coin_verdict, own_verdict, play_block, rolled_scene
@@ -21,7 +22,7 @@ def seed_of(player: str) -> int:
 @lru_cache(2 * MOST_VOTERS)
 def player_block(player: str, nudges: tuple[float, ...]) -> str:
     """The floor and the last ball's result, and none of the plots or verdicts that the lesson's own block holds."""
-    frame = play_block({"seed": seed_of(player), "rolls": list(nudges)}, no_progress)["false"]
+    frame = play_block(DEFAULTS | {"seed": seed_of(player), "rolls": list(nudges)}, no_progress)["false"]
     aloud = ""  # for a screen reader, which cannot see the wind's arrow
     if len(nudges) < play.BALLS:
         wind = play.winds(seed_of(player))[len(nudges)]
@@ -39,7 +40,9 @@ def _played(player: str, nudges: tuple[float, ...]) -> play.Game:
 def pooled(game: Game) -> play.Game:
     games = [play.operate([]), *(_played(player, tuple(nudges)) for player, nudges in game.rolls.items())]
     fields = ("winds", "nudges", "positions")
-    return play.Game(*(np.concatenate([getattr(each, name) for each in games], axis=-1) for name in fields))
+    return play.Game(
+        games[0].world, *(np.concatenate([getattr(each, name) for each in games], axis=-1) for name in fields)
+    )
 
 
 def _coin_for(own: play.Game) -> play.Game:
@@ -63,6 +66,6 @@ def class_block(game: Game) -> str:
     scene = rolled_scene(
         {name: (log.nudges, log.distances) for name, log in logs.items()},
         with_lines=game.tossed or len(own.nudges) >= _ENOUGH_FOR_A_LINE,
-        with_truth=game.tossed,
+        truth=own.world if game.tossed else None,
     )
     return pack({"": Frame(plots={"rolled": scene})})

@@ -23,6 +23,8 @@ SERIES = {
     "belief": Series("guesses wind", "cyan", "square", "dotdash"),
     "wind": Series("knows wind", "green", "triangle", width=2),
     "truth": Series("truth", "green", dash="dashed", width=3),
+    "no_walls": Series("without walls", "green", dash="dashed", width=3),
+    "with_walls": Series("with walls", "text", dash="dotted"),
     # The first ensemble, and the ways to spend more nudges.
     "first": Series("first log", "purple"),
     "random": Series("random", "cyan", "square", "dashed"),

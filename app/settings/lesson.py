@@ -52,8 +52,8 @@ class LogSettings(SeedSettings):
     episodes = param.Integer(
         default=LogSetup.episodes,
         bounds=(30, MOST_EPISODES),
-        label="Episodes",
-        doc="Episodes in the log",
+        label="Balls in the log",
+        doc="The length of the log: one ball, or episode, a row",
         metadata=about(_REFITS, control="data/episodes.html"),
     )
     walls = param.Boolean(
@@ -82,7 +82,7 @@ class LogSettings(SeedSettings):
         step=0.01,
         unit="/s",
         label="Friction",
-        doc="How fast the floor takes away a ball's speed",
+        doc="How fast the floor takes away a ball's velocity",
         metadata=about(_REFITS, hint="how fast the floor slows the ball"),
     )
 

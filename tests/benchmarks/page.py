@@ -84,7 +84,7 @@ def use_sections(visit):
     with section("maths", "open the maths"):
         pass
     with section("replay", "open the replay"):
-        visit.time("next episode", control("button", "Next episode"), repeats=2)
+        visit.time("next episode", control("button", "Higher ball number"), repeats=2)
     if fits:
         with section("adjust", "open the adjustments"):
             for name in ("belief", "wind", "later velocity"):

@@ -84,3 +84,57 @@ def test_a_model_has_no_figures_where_positivity_fails(episodes):
     assert operator["wind"] == sim.Fit(None, None, None, None, None)
     assert None not in (operator["state"].slope, operator["belief"].slope)
     assert set(coin.values()) == {sim.Fit(None, None, sim.TRUE_EFFECT, None, None)}
+
+
+@pytest.mark.parametrize(
+    ("settings", "parts"),
+    [
+        ({}, (-1.306, 0, 0)),
+        ({"noise": 1.5}, (-0.060, -0.235, -0.001)),
+        ({"cancel": -1, "noise": 1}, (0.129, -0.168, -0.009)),
+        ({"who": "coin"}, (0, 0, -0.064)),
+    ],
+)
+def test_the_gap_splits_into_the_wind_the_walls_and_chance(settings, parts):
+    readouts = sim.analyse(**settings).readouts()
+    found = [readouts[f"gap_{part}"] for part in ("wind", "walls", "chance")]
+    assert found == approx(parts, abs=5e-4)
+    assert sum(found) == approx(readouts["slope_state"] - readouts["true_effect"], abs=1e-12)
+
+
+def test_chance_averages_to_nothing_and_the_wind_does_not():
+    gaps = [sim.analyse(noise=0.4, watched=16, cancel=0.6, episodes=200, seed=seed).gap for seed in range(200)]
+    chance = np.array([gap.chance for gap in gaps])
+    assert abs(chance.mean()) < 4 * chance.std() / np.sqrt(len(chance))
+    long_log = sim.analyse(noise=0.4, watched=16, cancel=0.6, episodes=100_000, walls=False)
+    bias = long_log.fits["state"].slope - long_log.true_effect
+    assert np.mean([gap.wind for gap in gaps]) == approx(bias, abs=0.01)
+
+
+def test_there_is_no_gap_to_split_without_a_slope_or_under_a_policy():
+    assert sim.analyse(who="coin", noise=0).readouts()["gap_wind"] is None
+    assert sim.analyse(policy=lambda seen: seen.dice).gap is None
+
+
+@pytest.mark.parametrize("size", [1e3, 1e7])
+@pytest.mark.parametrize("large_part", ["constant", "wind", "velocity"])
+def test_a_policy_with_a_huge_part_is_fitted_as_the_same_policy_without_it(large_part, size):
+    """Beside that part as a control, least squares is the same problem, which statsmodels can solve exactly."""
+    controls = ["velocity", "wind", "later_velocity"]
+    settings = {"walls": False, "episodes": EPISODES_AT_ONCE + 500, "adjust": controls}
+    log = sim.make_log(policy=lambda seen: seen.dice, **settings)
+    found = sim.analyse(policy=lambda seen: seen.dice + size * getattr(seen, large_part, 1), **settings)
+    for fit, names in (found.fits["wind"], controls[:2]), (found.adjusted, controls):
+        inputs = sm.add_constant(np.column_stack([*(getattr(log, name) for name in names), log.nudge]))
+        ols = sm.OLS(log.distance, inputs).fit()
+        assert (fit.slope, fit.robust_error) == approx((ols.params[-1], ols.HC1_se[-1]), rel=1e-4)
+
+
+@pytest.mark.parametrize("walls", [True, False])
+def test_a_constant_policy_has_no_slope_however_large(walls):
+    assert sim.analyse(policy=lambda seen: 1e6, walls=walls).fits["state"].slope is None
+
+
+def test_huge_noise_keeps_its_standard_error():
+    small, huge = (sim.analyse(who="coin", noise=noise, walls=False).fits["state"] for noise in (1, 1e6))
+    assert 1e6 * huge.robust_error == approx(small.robust_error, rel=1e-6)

@@ -20,6 +20,11 @@ class Shown(float):
         return bool(abs(self - value) <= self.slack)
 
 
+def figures_in(text):
+    """Each number that the text holds, in order."""
+    return [Shown(each) for each in re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?", text.replace("−", "-"))]
+
+
 def check(sentence, claims):
     """`claims` maps wording to its test. In the wording, # is a figure and @ is some words; the test is given these."""
     unread = sentence.replace("−", "-").replace("\N{NO-BREAK SPACE}", " ")

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from nudgelab import sim
 from nudgelab.app.render.series import SERIES
-from nudgelab.sim.calm import calm_path
+from nudgelab.sim.calm import VELOCITY, calm_outcome
 
 NAMES = {SERIES[name].name: name for name in ("first", *sim.STRATEGIES)}
 
@@ -25,20 +25,21 @@ def worst_errors(spending):
 
 
 def bounces(nudges):
-    """Does each ball, which starts off to the right, turn back?"""
-    moves = np.diff(calm_path(nudges), axis=0)
-    return (moves[0] > 0) & (moves.min(axis=0) < 0)
+    """Does each ball end short of where it would on a floor with no walls?"""
+    return calm_outcome(nudges) < sim.TRUE_EFFECT * (VELOCITY + np.asarray(nudges)) - 1e-9
 
 
 def ensemble_claims(rounds, **settings):
     if not rounds:
         figures, nudges = spent(0, **settings).readouts(), spent(0, **settings).first.nudges
+        curves = spent(0, **settings).first.members
+        turning = sum(curve[-1] < curve.max() - 0.1 for curve in curves)
         ratio = figures["error_beyond"] / figures["spread_beyond"]
         return {
             "No ball in the log reached the wall, so no network knows of it": not bounces(nudges).any(),
-            "The networks know of the wall from just # of the log’s # balls": lambda *said: (
-                said == (bounces(nudges).sum(), len(nudges))
-            ),
+            "# of the log’s # balls reached the wall": lambda *said: said == (bounces(nudges).sum(), len(nudges)),
+            "no network has learned that a harder nudge can fall shorter": not turning,
+            "# of the 5 networks @ learned that a harder nudge can fall shorter": lambda said, _: said == turning > 0,
             "Beyond the log, the networks’ error is # times their spread: agreeing is not knowing": lambda times: (
                 times == ratio > 2
             ),

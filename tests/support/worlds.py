@@ -5,6 +5,10 @@ import random
 from nudgelab.app.settings.lesson import LogSettings
 from nudgelab.app.settings.text import every_value
 
+WORLDS = [{}, {"walls": False}, {"seed": 999_999}, {"episodes": 30, "seed": 5}, {"episodes": 30, "seed": 7}]
+WORLDS += [{"cancel": 0.5}, {"cancel": -0.5, "friction": 0.7}, {"cancel": 0.0, "gust": 0.05}]
+WORLDS += [{"cancel": 1.8, "gust": 0.6, "friction": 0.2, "seed": 4}]
+
 
 def random_worlds(count, seed=0):
     draw = random.Random(seed)

@@ -13,7 +13,7 @@ from .frames import adjust_block
 class Settings(param.Parameterized):
     instrument = param.Boolean(
         default=False,
-        label="Use the dice as an instrument",
+        label="Use the noise as an instrument",
         doc="Estimates the effect from the random part of each nudge alone",
         metadata=about(Role.HIDEABLE | Role.FLAG),
     )
@@ -29,6 +29,7 @@ SECTION = Section(
     needs_python=True,
     settings=Settings,
     rules=[Reset("adjust", {"instrument": False})],  # so that pressing a variable always shows what it did
+    flags={"velocity-held": ["adjust=velocity", "instrument"]},
     parts={"adjust": Part(adjust_block, (*SAME_EPISODES, "noise"), "adjust", ("who", "noise"), log_cost)},
     plots={
         "estimate": PlotLayout(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....sim import LogSetup
-from ....sim.diagram import ARROWS, Arrow, Diagram, Path
+from ....sim.diagram import ARROWS, KICKS, Arrow, Diagram, Path
 from ....sim.regression import CONTROLS
 from ...render.readouts import listed
 from ...render.templates import render
@@ -23,17 +23,22 @@ class Node(NamedTuple):
     about: str
 
 
-NODES = {  # in a picture 400 by 300, placed so that no two arrows cross
-    "wind": Node("wind", 190, 24, 88, "blows on the ball throughout"),
-    "belief": Node("belief", 50, 24, 92, "a guess at the wind, from watching the ball"),
-    "velocity": Node("velocity", 282, 106, 108, "just before the nudge"),
-    "dice": Node("dice", 50, 150, 84, "the random part of the nudge"),
-    "later_velocity": Node("later velocity", 218, 192, 148, "one second after the nudge"),
-    "nudge": Node("nudge", 78, 276, 96, ""),
+NODES = {  # in a picture 400 by 300, placed so that no two solid arrows cross
+    "wind": Node("wind", 140, 24, 88, "blows on the ball throughout"),
+    "belief": Node("belief", 350, 24, 92, "a guess at the wind, from watching the ball"),
+    "velocity": Node("velocity", 256, 116, 104, "just before the nudge"),
+    "dice": Node("noise", 44, 150, 80, "the random part of the nudge"),
+    "later_velocity": Node("later velocity", 192, 198, 144, "one second after the nudge"),
+    "nudge": Node("nudge", 70, 276, 96, ""),
     "distance": Node("distance", 342, 276, 108, ""),
 }
 _NODE_HEIGHT, _GAP, _HEAD = 40, 4, 12
-_BENDS = {("wind", "distance"): (430, 10)}
+_BENDS = {
+    ("wind", "distance"): (440, 60),
+    ("nudge", "distance"): (210, 308),
+    "earlier_kicks": (350, 100),
+    "later_kicks": (200, 272),
+}
 
 
 def named(names: Collection[str]) -> str:
@@ -45,10 +50,14 @@ def _points(*places: complex) -> str:
 
 
 @cache
-def _shape(arrow: Arrow) -> dict[str, str]:
-    """A quadratic curve between two variables, cut short of their rounded boxes. Points are complex numbers."""
-    start, end = (complex(NODES[name].x, NODES[name].y) for name in arrow)
-    bend = complex(*_BENDS[arrow]) if arrow in _BENDS else (start + end) / 2
+def _shape(link: Arrow | str) -> dict[str, str]:
+    """A quadratic curve between two variables, cut short of their rounded boxes. Points are complex numbers.
+
+    `link` is an arrow, or the name of some kicks, whose arc has a head at each end.
+    """
+    ends = KICKS[link] if isinstance(link, str) else link
+    start, end = (complex(NODES[name].x, NODES[name].y) for name in ends)
+    bend = complex(*_BENDS[link]) if link in _BENDS else (start + end) / 2
 
     def between(s: Any, t: Any) -> Any:
         """The curve's point if s is t, and otherwise the control point of its stretch from s to t."""
@@ -61,14 +70,20 @@ def _shape(arrow: Arrow) -> dict[str, str]:
         sideways = np.maximum(np.abs((curve - centre).real) - (NODES[name].width - _NODE_HEIGHT) / 2, 0)
         return np.hypot(sideways, (curve - centre).imag) > _NODE_HEIGHT / 2 + _GAP
 
-    shown = np.flatnonzero(clear_of(arrow[0], start) & clear_of(arrow[1], end))
-    tip = curve[shown[-1]]
-    first, last = shown[0], shown[np.abs(curve[shown] - tip) > _HEAD - 2][-1]
-    back = _HEAD * np.exp(1j * np.angle(curve[last] - tip))
+    def head(along: np.ndarray) -> tuple[int, str]:
+        """At the last of these places on the curve: where the line must stop, and the triangle."""
+        tip = curve[along[-1]]
+        stop = along[np.abs(curve[along] - tip) > _HEAD - 2][-1]
+        back = _HEAD * np.exp(1j * np.angle(curve[stop] - tip))
+        return stop, f"M{_points(tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))}z"
+
+    shown = np.flatnonzero(clear_of(ends[0], start) & clear_of(ends[1], end))
+    first, first_head = head(shown[::-1]) if isinstance(link, str) else (shown[0], "")
+    last, last_head = head(shown)
     middle = curve[shown[len(shown) // 2]]
     return {
         "line": f"M{_points(curve[first])}Q{_points(between(times[first], times[last]), curve[last])}",
-        "head": f"M{_points(tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))}z",
+        "head": first_head + last_head,
         "cross": f"M{_points(middle - 7 - 7j, middle + 7 + 7j)}M{_points(middle - 7 + 7j, middle + 7 - 7j)}",
     }
 
@@ -77,7 +92,8 @@ def _in_words(graph: Diagram, lead: str, paths: list[Path]) -> str:
     causes = [
         f"{named([name])} affects {named(sorted(graph.children(name)))}" for name in NODES if graph.children(name)
     ]
-    routes = "; ".join(", ".join(NODES[name].name for name in path) for path in paths)
+    causes += [f"kicks affect both {named(effects)}" for effects in KICKS.values()]
+    routes = "; ".join(", ".join("kicks" if name in KICKS else NODES[name].name for name in path) for path in paths)
     return f"Causal diagram: {'; '.join(causes)}." + (f" {lead}: {routes or 'none'}." if lead else "")
 
 
@@ -92,8 +108,10 @@ def arrows(graph: Diagram, given: tuple[str, ...] = (), *, instrument: bool = Fa
     drawn = [
         _shape(arrow) | {"cut": arrow not in graph.arrows, "causal": arrow in carrying, "open": arrow in leaking}
         for arrow in ARROWS
+        if arrow[0] not in KICKS
     ]
-    lead, told = ("Open paths from the dice", paths) if instrument else ("Open paths that mislead", misleading)
+    drawn += [_shape(kicks) | {"kicks": True, "open": any(kicks in path for path in misleading)} for kicks in KICKS]
+    lead, told = ("Open paths from the noise", paths) if instrument else ("Open paths that mislead", misleading)
     about = _in_words(graph, lead if marked else "", told)
     return render("adjust/arrows.html", arrows=drawn, about=about, marked=marked, instrument=instrument)
 

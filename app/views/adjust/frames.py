@@ -12,6 +12,7 @@ from ...render.scene import Piece, Span, covering, label, line, marks, scene
 from ...render.series import SERIES, Series
 from ...settings.parameters import Values
 from ...settings.text import as_text
+from ..log.scenes import series_line
 from . import words
 from .diagram import arrows
 
@@ -40,18 +41,15 @@ def _row(series: Series, estimate: sim.Estimate, y: float, span: Span) -> list[P
 
 
 def _references(results: sim.Adjustments) -> list[Piece]:
-    truth, style = round(results.true_effect, 3), SERIES["truth"]
-    pieces = [line([truth] * 2, [0, 3.05], style.colour, dash=style.dash, width=style.width)]
-    name = f"{style.name} {fixed(results.true_effect)}"
+    def upright(name: str, slope: float, anchor: str, dx: int = 0) -> list[Piece]:
+        style, at = SERIES[name], round(slope, 3)
+        text = f"{style.name} {fixed(slope)}" if name == "truth" else style.name
+        return [series_line(name, [at, at], [0, 3.05]), label(at, 3.1, text, style.colour, anchor=anchor, dx=dx)]
+
     if not words.walls_matter(results):
-        return [*pieces, label(truth, 3.1, name, style.colour, anchor="bottom_center")]
-    average = round(results.marginal_effect, 3)
-    return [
-        *pieces,
-        label(truth, 3.1, name, style.colour, anchor="bottom_left"),
-        line([average] * 2, [0, 3.05], "text", dash="dotted"),
-        label(average, 3.1, "with walls", "text", anchor="bottom_right", dx=-4),
-    ]
+        return upright("truth", results.true_effect, "bottom_center")
+    without_walls = upright("no_walls", results.true_effect, "bottom_left")
+    return without_walls + upright("with_walls", results.marginal_effect, "bottom_right", dx=-4)
 
 
 def estimate_scene(
@@ -74,13 +72,6 @@ def estimate_scene(
     )
     about = f"Estimates beside the true effect of {fixed(results.true_effect)}: {slopes}."
     return scene(span, _HEIGHT, _references(results) + pieces, about)
-
-
-def estimate(results: sim.Adjustments, instrument: bool = False) -> tuple[dict[str, Any], str]:
-    """The scene of the plot `estimate` and its sentence, for the `adjust` that `sim.adjustments` was given."""
-    given = tuple(results.setup.adjust)
-    sentence = words.instrument_verdict(results) if instrument else words.adjustment_verdict(results, given)
-    return estimate_scene(results, given, instrument), sentence
 
 
 def _readouts(name: str, estimate: sim.Estimate) -> dict[str, str]:

@@ -6,10 +6,12 @@ Each verdict opens with the name of what happened, and a colon.
 from ....sim import Adjustments, Estimate
 from ....sim.diagram import Diagram
 from ....sim.regression import CONTROLS
-from ...render.readouts import below, fixed, percent
-from ..log.causes import NEGLIGIBLE, VAGUE
+from ...render.readouts import fixed, percent
+from ..log.gap import NOTABLE
+from .diagram import named
 
-WEAK_F, SMALL_SHARE = 10, 0.05
+WEAK_F = 10  # the usual rule for an instrument's first stage
+VAGUE = 0.25  # m per m/s: a margin of error this wide settles nothing
 LAST_DIGIT = 0.01  # No sentence tells apart two slopes that may read the same.
 
 
@@ -19,8 +21,8 @@ def margin(estimate: Estimate) -> float:
 
 def walls_matter(results: Adjustments) -> bool:
     """Whether bounces move the effect by enough for the sharpest of the sound estimates to show it."""
-    sharpest = margin(results[CONTROLS["wind"]]) or NEGLIGIBLE
-    return abs(results.true_effect - results.marginal_effect) > max(LAST_DIGIT, min(NEGLIGIBLE, sharpest))
+    sharpest = margin(results[CONTROLS["wind"]]) or NOTABLE
+    return abs(results.true_effect - results.marginal_effect) > max(LAST_DIGIT, min(NOTABLE, sharpest))
 
 
 def _target(results: Adjustments) -> float:
@@ -41,74 +43,78 @@ def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool) -> str:
         side = f"{'above' if miss > 0 else 'below'} {truth}"
         return f"{says}, which chance has put {side}." if unbiased else f"{says}, {side}."
     if margin(estimate) > VAGUE:
-        return f"{says} ± {fixed(margin(estimate))}, which is vague but in line with {truth}."
-    return f"{says}, which {'agrees' if unbiased else 'here happens to agree'} with {truth}."
+        shows = "is vague but in line with" if unbiased else "is too vague to show how far it is from"
+        return f"{says} ± {fixed(margin(estimate))}, which {shows} {truth}."
+    return f"{says}, which agrees with {truth}." if unbiased else f"{says}, which here happens to be near {truth}."
 
 
 def _lost_positivity(graph: Diagram) -> str:
-    causes = " and ".join(f"the {name}" for name in sorted(graph.parents("nudge"), reverse=True))
-    why = f"with {causes} held fixed, the nudge never varies" if causes else "every nudge in this log is zero"
+    causes = sorted(graph.parents("nudge"), reverse=True)
+    why = f"with {named(causes)} held fixed, the nudge never varies" if causes else "every nudge in this log is zero"
     return f"Positivity is lost: {why}. There are no two nudges to compare, so there is no estimate."
 
 
 def _confounded(results: Adjustments, graph: Diagram, given: tuple[str, ...]) -> str:
-    def miss(names: list[str]) -> float:
-        return abs((results[names].slope or 0) - _target(results))
-
-    has_dice, without_dice = "dice" in graph.parents("nudge"), [name for name in given if name != "dice"]
-    if has_dice and "dice" in given:
-        if below(miss(without_dice), miss(list(given))):
-            return (
-                "The bias is amplified: holding the dice fixed leaves only the part of the nudge that the wind chose. "
-                f"With the dice left free, the slope was {fixed(results[without_dice].slope)}."
-            )
-    # With no dice, what is left of the nudge is all wind, however much of the wind a proxy takes out.
-    elif has_dice and "belief" in given:
-        return "The back door is partly closed: the belief stands in for the wind (a proxy), but is only a guess at it."
-    if len(graph.back_doors(given)) < len(graph.back_doors(())):
+    has_noise = "dice" in graph.parents("nudge")
+    if has_noise and "dice" in given:
+        free = results[[name for name in given if name != "dice"]].slope
         return (
-            "The back door is only partly closed: the paths through the velocity are blocked, "
-            "but the wind still drives both the nudge and the distance."
+            "The bias is amplified: holding the noise fixed leaves only the part of the nudge that the wind chose. "
+            f"With the noise left free, the slope was {fixed(free)}."
+        )
+    # With no noise, what is left of the nudge is all wind, however much of the wind a proxy takes out.
+    if has_noise and "belief" in given:
+        return "The back door is partly closed: the belief stands in for the wind (a proxy), but is only a guess at it."
+    if "velocity" in given:
+        return (
+            "A back door is still open: the paths through the velocity are blocked, "
+            "but the wind drives both the nudge and the distance."
         )
     return (
         "A back door is open: the wind drives both the nudge and the distance, and the nudge gets the credit or blame."
     )
 
 
+def _mediated(results: Adjustments, graph: Diagram, given: tuple[str, ...]) -> str:
+    slope, direct = results[given].slope, results.setup.world.direct_gain
+    sentences = [
+        f"A mediator is blocked: in free flight, {fixed(results.true_effect - direct)} of the nudge’s effect passes "
+        f"through the later velocity. Holding that fixed leaves {fixed(direct)}.",
+        "It also opens a misleading path, since other causes meet the nudge’s arrow there (a collider).",
+    ]
+    if graph.back_doors(given):
+        sentences += ["The wind’s back door is open too.", f"The estimate is {fixed(slope)}."]
+    else:
+        sentences.append(f"That biases the estimate further down. It comes to {fixed(slope)}.")
+    return " ".join(sentences)
+
+
 def adjustment_verdict(results: Adjustments, given: tuple[str, ...]) -> str:
-    graph, estimate = Diagram.of(results.setup), results[given]
+    graph = Diagram.of(results.setup)
     if graph.loses_positivity(given):
         return _lost_positivity(graph)
     if graph.blocks_effect(given):
-        cause = (
-            "A mediator is blocked: the nudge works partly through the later velocity, "
-            "so holding that fixed hides part of its effect."
-        )
-        if graph.back_doors(given):
-            cause += " The wind’s back door is open too."
-        elif not all(map(graph.is_causal, graph.open_paths(given))):
-            cause += " It also opens a path where two arrows meet (a collider)."
-    elif graph.back_doors(given):
+        return _mediated(results, graph, given)
+    if graph.back_doors(given):
         cause = _confounded(results, graph, given)
-    elif graph.back_doors(()):
-        cause = "The back door is closed: among episodes with the same wind, only the dice vary the nudge."
+    elif results.setup.is_confounded:
+        cause = "The back door is closed: among balls in the same wind, only the noise varies the nudge."
     else:
-        cause = "There is no back door to close: the dice alone choose the nudge, as in a randomised trial."
-    return f"{cause} {_outcome(results, estimate, not (graph.blocks_effect(given) or graph.back_doors(given)))}"
+        cause = "There is no back door to close: the nudge is all noise, so this log is a randomised trial."
+    return f"{cause} {_outcome(results, results[given], unbiased=not graph.back_doors(given))}"
 
 
 def instrument_verdict(results: Adjustments) -> str:
     estimate = results.instrument
     if estimate.first_stage_share is None or estimate.first_stage_f is None:
-        return "There is no instrument: with no noise the dice never move the nudge, so there is no estimate."
-    cause = (
-        "The dice are an instrument: they reach the distance only through the nudge, "
-        "so the part of the nudge that they chose is a small experiment inside the log."
-    )
-    is_weak = estimate.first_stage_f < WEAK_F or (estimate.first_stage_share < SMALL_SHARE and margin(estimate) > VAGUE)
-    if is_weak:
-        share = percent(estimate.first_stage_share, 1)
-        cause = (
-            f"The dice are a weak instrument: they explain only {share} of how the nudge varies, too little to rely on."
+        return "There is no instrument: these nudges have no noise, so there is no estimate."
+    if estimate.first_stage_f < WEAK_F:
+        return (
+            f"The noise is a weak instrument: it explains {percent(estimate.first_stage_share, 1)} of how the nudge "
+            f"varies, which is too little for a log of {results.setup.episodes:,} balls (its F statistic is under "
+            f"{WEAK_F}). The estimate is {fixed(estimate.slope)}, and neither it nor its margin can be trusted."
         )
-    return f"{cause} {_outcome(results, estimate, unbiased=estimate.first_stage_f >= WEAK_F)}"
+    return (
+        "The noise is an instrument: it reaches the distance only through the nudge, "
+        f"so it is a small experiment inside the log. {_outcome(results, estimate, unbiased=True)}"
+    )

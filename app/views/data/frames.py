@@ -7,39 +7,35 @@ import numpy as np
 from .... import sim
 from ....sim.arrays import Floats, Progress, portion
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, fine, fixed, metres
+from ...render.readouts import all_written, fine, fixed
 from ...render.scene import End, Span, band, covering, end_labels, label, line, marks, scene, upright
 from ...settings.parameters import Values
-from ..log.causes import miss_of
-from ..log.scenes import series_end, series_line
+from ..log.gap import amount, beside_the_wind
+from ..log.scenes import series_end, series_line, truth_lines
 
 LOG_SIZES = (30, 60, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 _SIZE_SPAN = (1.35, 5.4)  # in powers of ten
 _BINS = 100
 
 
-def _moral(analysis: sim.Analysis) -> str:
-    miss = miss_of(analysis)
-    assert miss is not None
-    if miss.wind:
-        return (
-            "More balls shrink the scatter, but not the miss, because the wind steers each new nudge too. "
-            "An error that stays however long the log is called bias."
+def _moral(analysis: sim.Analysis, gap: sim.Gap) -> str:
+    if analysis.setup.is_confounded:
+        wind = (
+            f"More balls shrink the scatter, but the wind’s part of the miss, {amount(gap.wind)}, stays: "
+            "the wind steers each new nudge too. An error that stays however long the log is called bias."
         )
-    if miss.walls:
-        average = metres(analysis.marginal_effect)
-        return f"The miss is due to bounces: at nudges this hard, the average effect really is only {average}."
-    if miss.is_small:
-        return "So small a miss is no cause for worry."
-    return "This log is too short to tell a lasting error from chance."
+    else:
+        wind = "This log is a randomised trial, so the wind leaves no bias. More balls shrink what chance does."
+    return f"{wind} {beside_the_wind(analysis, gap)}".strip()
 
 
 def _verdict(analysis: sim.Analysis, mean: float | None, spread: float | None) -> str:
-    if mean is None or spread is None or analysis.fits["state"].slope is None:
+    if mean is None or spread is None or analysis.gap is None:
         return "The nudge never varies in this log, so there is no slope to refit, however many balls it has."
     return (
-        f"With {analysis.setup.episodes:,} balls, the refits scatter by {fine(spread)} "
-        f"and miss the true slope by {fine(abs(analysis.true_effect - mean))}. {_moral(analysis)}"
+        f"With {analysis.setup.episodes:,} balls, the refits scatter by {fine(spread)}, "
+        f"and their mean misses the true slope by {fine(abs(analysis.true_effect - mean))}. "
+        f"{_moral(analysis, analysis.gap)}"
     )
 
 
@@ -57,11 +53,9 @@ def growth_scene(analyses: list[sim.Analysis], span: Span) -> dict[str, Any]:
         analyses[-1],
     )
     x, (slopes, errors) = np.log10(sizes), np.array([[fit.slope, fit.robust_error] for fit in fits], dtype=float).T
-    pieces, ends = [series_line("truth", _SIZE_SPAN, [last.true_effect] * 2)], [series_end("truth", last.true_effect)]
+    pieces = [series_line(name, _SIZE_SPAN, [slope] * 2) for name, slope in truth_lines(last).items()]
+    ends = [series_end(name, slope) for name, slope in truth_lines(last).items()]
     about = f"The slope and its interval as the log grows from {sizes[0]} to {sizes[-1]:,} balls."
-    if (miss := miss_of(last)) and miss.walls:
-        pieces.append(line(_SIZE_SPAN, [last.marginal_effect] * 2, "amber", dash="dotted"))
-        ends.append(End(last.marginal_effect, "with bounces", "amber"))
     if np.isfinite(slopes).all():
         low, high = slopes - 2 * errors, slopes + 2 * errors
         span = covering(span, low, high, step=0.5)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .... import sim
 from ....sim.calm import POSITION, WALL_NUDGE, calm_path, grid_index
-from ....sim.world import SUBSTEP
+from ....sim.world import FAR_WALL, SUBSTEP
 from ...render.courtyard import Roll, roll, waiting
 from ...render.readouts import metres
 from ...render.series import SERIES
@@ -22,7 +22,9 @@ def _roll(ensemble: sim.Ensemble, nudge: float, opening: str) -> Roll:
     distance = float(path[-1]) - POSITION
     joint = "but" if promise - distance > _LET_DOWN else "and"
     ending = "bounces back to" if nudge > WALL_NUDGE else "goes"
-    caption = f"{opening} They promise {metres(promise)}, {joint} the ball {ending} {metres(distance)}."
+    past_wall = POSITION + promise - FAR_WALL
+    beyond = f", which is {metres(past_wall)} beyond the wall" if past_wall > _LET_DOWN else ""
+    caption = f"{opening} They promise {metres(promise)}{beyond}, {joint} the ball {ending} {metres(distance)}."
     positions = np.round(path[::_STRIDE], 2).tolist()
     ball = roll(positions, _STRIDE * SUBSTEP, POSITION, path[-1], nudge, caption, promise=POSITION + promise)
     return ball | {"dot": [nudge, round(distance, 3)]}

@@ -7,15 +7,22 @@ from ....sim.strategies import PER_ROUND
 from ...render.readouts import below, listed, metres
 from ...render.series import SERIES
 
-_SETBACK = 0.1  # m: a rise in the worst error that is worth a mention
+_SETBACK = 0.1  # m: a rise in the worst error, or a fall in a curve, that is worth a mention
 _FAIR = 2  # An error within this many spreads was fairly warned of.
 
 
 def wall_in_the_log(spending: sim.Spending) -> str:
-    nudges = spending.first.nudges
-    if bounces := int((nudges > WALL_NUDGE).sum()):
-        return f"The networks know of the wall from just {bounces} of the log’s {len(nudges)} balls."
-    return "No ball in the log reached the wall, so no network knows of it."
+    """A network has learned of the wall if its own curve turns down, which a bounce in the log does not ensure."""
+    nudges, curves = spending.first.nudges, spending.first.members
+    if not (bounces := int((nudges > WALL_NUDGE).sum())):
+        return "No ball in the log reached the wall, so no network knows of it."
+    reached = f"{bounces} of the log’s {len(nudges)} balls reached the wall"
+    if not (turning := int((curves.max(axis=1) - curves[:, -1] > _SETBACK).sum())):
+        return f"{reached}, but no network has learned that a harder nudge can fall shorter."
+    have = "has" if turning == 1 else "have"
+    return (
+        f"{reached}, and {turning} of the {len(curves)} networks {have} learned that a harder nudge can fall shorter."
+    )
 
 
 def spread_verdict(spending: sim.Spending) -> str:

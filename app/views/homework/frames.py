@@ -11,7 +11,7 @@ LOG_COLUMNS = (*COLUMNS, "dice")
 
 
 def _nudger(setup: sim.LogSetup) -> str:
-    if setup.who == "coin" or setup.cancel == 0:
+    if not setup.is_confounded:
         return "The nudges took no notice of the wind."
     if setup.cancel < 0:
         return "An operator felt the wind and nudged the same way."
@@ -21,11 +21,11 @@ def _nudger(setup: sim.LogSetup) -> str:
 def world_block(values: Values, progress: Progress) -> Block:
     setup = sim.LogSetup(**values)
     story = (
-        f"In your world, number {setup.seed}, a ball was rolled {setup.episodes:,} times. "
-        f"Each time it met a different wind, and got one nudge on its way. {_nudger(setup)}"
+        f"This is world number {setup.seed}, in which {setup.episodes:,} balls were rolled. "
+        f"Each met a different wind, and got one nudge on its way. {_nudger(setup)}"
     )
-    dice = " Dice added a little chance to each nudge." if setup.noise else ""
-    return {"": Frame({"story": story + dice})}
+    noise = " Each nudge had a random part, called its noise." if setup.noise else ""
+    return {"": Frame({"story": story + noise})}
 
 
 def log_block(values: Values, progress: Progress) -> Block:

@@ -4,7 +4,9 @@ import param
 
 from ....sim import MODELS, LogSetup
 from ...render.section import Part, PlotLayout, Section
+from ...settings.lesson import LogSettings
 from ...settings.parameters import Role, about
+from ...settings.text import as_text, every_value
 from .frames import EXTRA_AXES, SAME_EPISODES, SLOPE_AXIS, log_block, log_cost
 
 _SENTENCE = ("headline", "reason")
@@ -27,7 +29,11 @@ SECTION = Section(
     views=("lesson", "log"),
     height=1300,
     settings=Settings,
-    flags={"confounded": ["who=operator !cancel=0"], "other-log": ["seed", f"!episodes={LogSetup.episodes}", "!walls"]},
+    flags={
+        "confounded": ["who=operator !cancel=0"],
+        "against-wind": [f"cancel={as_text(share)}" for share in every_value(LogSettings.param.cancel) if share > 0],
+        "other-log": ["seed", f"!episodes={LogSetup.episodes}", "!walls"],
+    },
     facts={"models": MODELS, "unexplained": ("state", "belief")},
     parts={"log": Part(log_block, SAME_EPISODES, "noise", ("watched", "who"), log_cost)},
     plots={

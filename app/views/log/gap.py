@@ -1,38 +1,93 @@
-"""Why a log's slope misses the true effect: the wind, the walls or chance. Every sentence about that asks here."""
+"""Why a log's slope misses the true effect, in words. Every section that speaks of that asks here.
 
-from typing import NamedTuple
+Nothing is guessed from the log. Confounding follows from the settings, and the amounts from `Analysis.gap`.
+"""
 
-from ....sim import Analysis
+from functools import lru_cache
 
-NEGLIGIBLE = 0.05  # m per m/s
-VAGUE = 0.25  # m per m/s: a margin of error this wide settles nothing
+from .... import sim
+from ...render.readouts import metres, percent
 
-
-class Miss(NamedTuple):
-    slope: float
-    margin: float  # two robust errors
-    gap: float  # the slope less the true effect
-    wind: bool  # Does confounding make a good part of the gap?
-    walls: bool  # Do bounces? They change the effect that there is to find, and spoil nothing.
-
-    @property
-    def is_small(self) -> bool:
-        return abs(self.gap) <= NEGLIGIBLE and self.margin <= VAGUE
-
-    @property
-    def could_be_chance(self) -> bool:
-        return abs(self.gap) <= self.margin
+NOTABLE = 0.05  # m per m/s: a smaller part of the gap is drawn, but gets no sentence
+_SLIGHT = 0.02  # m that bounces may take from a 1 m/s nudge before we must say "away from the walls"
+_REPLAYED_EPISODES = 2000
 
 
-def miss_of(analysis: Analysis) -> Miss | None:
-    """Of the `state` model, or None if it has no slope."""
-    fit, truth = analysis.fits["state"], analysis.true_effect
-    if fit.slope is None or fit.robust_error is None or fit.closed_form is None:
-        return None
-    gap, margin = fit.slope - truth, 2 * fit.robust_error
-    # A few bounces in a short log can move either measure of them by luck, so the walls get the smaller.
-    parts = fit.closed_form - truth, min(0, max(analysis.marginal_effect - truth, -analysis.slope_lost_to_walls))
-    at_work = [part * gap > 0 and abs(part) > max(NEGLIGIBLE, margin) / 2 for part in parts]
-    explained = sum(abs(part) for part, counts in zip(parts, at_work, strict=True) if counts)
-    is_clear = abs(gap) > max(NEGLIGIBLE, margin if margin > VAGUE else 0) and explained >= abs(gap) / 2
-    return Miss(fit.slope, margin, gap, *(is_clear and counts for counts in at_work))
+def amount(part: float) -> str:
+    return metres(abs(part)) if round(part, 2) else f"less than {metres(0.01)}"
+
+
+@lru_cache(maxsize=256)
+def _lost_to_walls(watched: int, gust: float, friction: float) -> float:
+    """Of a 1 m/s nudge's effect. It is a fact about the world, so neither the seed nor the log's length enters."""
+    settings = {"watched": watched, "gust": gust, "friction": friction, "episodes": _REPLAYED_EPISODES}
+    return sim.LogSetup(**settings).world.nudge_gain - sim.average_effect(**settings)
+
+
+def walls_limit_a_nudge(setup: sim.LogSetup) -> bool:
+    """Whether a nudge of a full 1 m/s adds less than the true slope, even if the log's gentler ones do not."""
+    return setup.walls and _lost_to_walls(setup.watched, setup.gust, setup.friction) > _SLIGHT
+
+
+def walls_bend_the_log(analysis: sim.Analysis) -> bool:
+    return analysis.gap is not None and abs(analysis.gap.walls) >= NOTABLE
+
+
+def really(analysis: sim.Analysis) -> str:
+    """The opening of a sentence that gives the true effect, which is the effect on a ball that meets no wall."""
+    return "Away from the walls" if walls_limit_a_nudge(analysis.setup) or walls_bend_the_log(analysis) else "Really"
+
+
+def _shifts(part: float, subject: str) -> str:
+    return f"{subject} {'raises' if part > 0 else 'lowers'} the log’s answer by {amount(part)}"
+
+
+def of_the_wind(analysis: sim.Analysis, gap: sim.Gap) -> str:
+    setup = analysis.setup
+    if not setup.is_confounded:
+        who = "The coin" if setup.who == "coin" else "This operator"
+        return f"{who} ignores the wind, so the wind cannot bias this log. That is a randomised trial."
+    if gap.wind > 0:
+        how = f"with the wind, so the nudge gets the credit for {amount(gap.wind)} of the wind’s push"
+    elif round(analysis.true_effect + gap.wind, 2) >= 0:
+        how = f"against the wind, which hides {amount(gap.wind)} of the effect"
+    else:
+        how = f"against a wind that outweighs it. {_shifts(gap.wind, 'That')}"
+    return f"The operator nudges {how}."
+
+
+def of_the_walls(analysis: sim.Analysis, gap: sim.Gap) -> str:
+    if not walls_bend_the_log(analysis):
+        return ""
+    share = analysis.wall_share
+    bounce = f"Balls bounce off a wall ({percent(share, 0 if share >= 0.01 else 1)} of them)"
+    return f"{_shifts(gap.walls, f'{bounce}, which')}."
+
+
+def of_chance(gap: sim.Gap) -> str:
+    return f"{_shifts(gap.chance, 'Chance')}." if abs(gap.chance) >= NOTABLE else ""
+
+
+def what_a_trial_finds(analysis: sim.Analysis) -> str:
+    """Bounces do not spoil a trial. They change the effect that there is to find."""
+    has_changed = analysis.true_effect - analysis.marginal_effect >= NOTABLE
+    if analysis.setup.is_confounded or not (has_changed and walls_bend_the_log(analysis)):
+        return ""
+    return (
+        "Bounces do not spoil a trial, but they change its question: "
+        f"with walls, these nudges add {metres(analysis.marginal_effect)} per m/s on average."
+    )
+
+
+def cancelling(gap: sim.Gap) -> str:
+    """A log that is near the truth by luck must not pass for a sound one."""
+    parts = (gap.wind, gap.walls, gap.chance)
+    if min(parts) > -NOTABLE or max(parts) < NOTABLE or abs(gap.total) > max(map(abs, parts)) / 2:
+        return ""
+    return "These happen to work against each other, so the log looks better than it is."
+
+
+def beside_the_wind(analysis: sim.Analysis, gap: sim.Gap) -> str:
+    """Whatever else is worth a sentence, which may be nothing."""
+    sentences = of_the_walls(analysis, gap), what_a_trial_finds(analysis), of_chance(gap), cancelling(gap)
+    return " ".join(filter(None, sentences))

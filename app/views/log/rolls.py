@@ -23,11 +23,12 @@ def _caption(setup: sim.LogSetup, wind: float, nudge: float) -> str:
     if abs(nudge) < _SLIGHT:
         return f"{blows}, and the {setup.who} hardly nudges."
     side = "right" if nudge > 0 else "left"
-    if setup.who == "coin":
-        return f"{blows}. The coin takes no notice, and happens to nudge {side}."
-    if setup.compensation * wind * nudge < 0:
-        return f"{blows}, so the operator nudges {side}{'' if setup.cancel > 0 else ' too'}."
-    return f"{blows}, but this nudge is mostly random, and goes {side}."
+    if not setup.is_confounded:
+        return f"{blows}. The {setup.who} takes no notice, and happens to nudge {side}."
+    deliberate = -setup.compensation * wind
+    if abs(nudge - deliberate) > abs(deliberate):
+        return f"{blows}, but this nudge is mostly noise, and goes {side}."
+    return f"{blows}, so the operator nudges {side}{'' if setup.cancel > 0 else ' too'}."
 
 
 class LogRolls:

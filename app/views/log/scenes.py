@@ -23,6 +23,7 @@ from ...render.scene import (
     scene,
 )
 from ...render.series import SERIES
+from .gap import walls_bend_the_log
 from .wind import WindBands
 from .words import slopes_in_words
 
@@ -60,6 +61,13 @@ def series_end(name: str, y: float, when: str = "") -> End:
     return End(float(y), symbol + series.name, series.colour, when)
 
 
+def truth_lines(analysis: sim.Analysis) -> dict[str, float]:
+    """The slopes to draw as the truth, by their series. Where bounces bend the log, there are two."""
+    if walls_bend_the_log(analysis):
+        return {"no_walls": analysis.true_effect, "with_walls": analysis.marginal_effect}
+    return {"truth": analysis.true_effect}
+
+
 def _fitted(name: str, slope: float, reach: float) -> Piece:
     """The `wind` model's line would lie on the truth's, in the same green, so it is a row of its marks."""
     x = [-reach, reach] if name != "wind" else [reach * each for each in (-0.9, -0.6, -0.3, 0.3, 0.6, 0.9)]
@@ -80,12 +88,14 @@ class LogPlot:
         reach, within = x_span[1], analysis.fits["wind"].slope
         pieces = {"plain": [dots(x, y)], "coloured": [self._bands.dots(x, y)]}
         pieces["band_lines"] = [] if within is None else self._bands.lines(level, within, 0.6 * reach)
-        slopes = {"truth": analysis.true_effect} | {name: fit.slope for name, fit in reversed(analysis.fits.items())}
-        ends = []
-        for name, slope in ((name, slope) for name, slope in slopes.items() if slope is not None and name in shown):
-            pieces[name] = [_fitted(name, slope, reach)]
-            ends.append(series_end(name, slope * reach, shown[name]))
         drawn = [piece | {"when": shown[name]} for name in pieces if name in shown for piece in pieces[name]]
+        lines = [(name, fit.slope, name) for name, fit in reversed(analysis.fits.items())]
+        lines += [(name, slope, "truth") for name, slope in truth_lines(analysis).items()]
+        ends = []
+        for name, slope, shown_as in lines:
+            if slope is not None and shown_as in shown:
+                drawn.append(_fitted(name, slope, reach) | {"when": shown[shown_as]})
+                ends.append(series_end(name, slope * reach, shown[shown_as]))
         about = (
             f"Scatter plot of distance against nudge for {len(x.packed.rows[0]):,} of the {setup.who}’s balls "
             f"at noise {setup.noise:g} m/s."

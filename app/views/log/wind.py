@@ -12,7 +12,7 @@ _MARKERS = np.array(["inverted_triangle", "inverted_triangle", "circle", "triang
 
 
 class WindBands:
-    """Bands are cut on the wind less what the ball's speed predicts of it, as the plot's axes are."""
+    """Bands are cut on the wind less what the ball's velocity predicts of it, as the plot's axes are."""
 
     def __init__(self, sweep: Sweep) -> None:
         band = np.digitize(sweep.wind_left / np.sqrt(sweep.hidden_variance["state"]), _EDGES)

@@ -1,57 +1,29 @@
 """What the log card says. Each claim follows from the numbers, since the usual moral is not always true."""
 
 from ....sim import MODELS, Analysis
-from ...render.readouts import fixed, metres, percent
+from ...render.readouts import fixed, metres
 from ...render.series import SERIES
-from .causes import NEGLIGIBLE, Miss, miss_of
+from .gap import beside_the_wind, of_the_wind, really
+
+_MUCH_WORSE = 1.5  # times the error when watching
 
 
 def headline(analysis: Analysis) -> str:
-    if (miss := miss_of(analysis)) is None:
+    if (slope := analysis.fits["state"].slope) is None:
         return "This log cannot say what a nudge does."
-    really = "Away from the walls" if miss.walls else "Really"
-    return f"The log says a 1 m/s nudge adds {metres(miss.slope)}. {really} it adds {metres(analysis.true_effect)}."
-
-
-def _confounding(analysis: Analysis, miss: Miss) -> str:
-    how = "against the wind, which hides the nudge’s effect"
-    if miss.slope < -NEGLIGIBLE and analysis.setup.cancel < 1:
-        how = "against a wind that outweighs it"
-    if analysis.setup.cancel < 0:
-        how = "with the wind, so the nudge gets the credit for the wind’s push"
-    return f"The operator nudges {how}. A hidden cause of nudge and distance is a confounder. More data won’t help."
-
-
-def _bounces(analysis: Analysis, miss: Miss) -> str:
-    bounce, average = f"{percent(analysis.wall_share)} of the balls bounce", metres(analysis.marginal_effect)
-    if miss.wind:
-        return f"Also, {bounce}, which cuts the average effect of these nudges to {average}."
-    is_right = abs(miss.slope - analysis.marginal_effect) <= max(miss.margin, NEGLIGIBLE)
-    changed = "The log is right, but the question has changed" if is_right else "The question has changed"
-    return f"{changed}: {bounce} off a wall, so the average effect of nudges this hard is {average}."
-
-
-def _ignores_the_wind(analysis: Analysis) -> str:
-    who = "The coin" if analysis.setup.who == "coin" else "This operator"
-    return f"{who} ignores the wind, so the wind cannot mislead us. That is a randomised trial."
+    return (
+        f"The log says a 1 m/s nudge adds {metres(slope)}. {really(analysis)} it adds {metres(analysis.true_effect)}."
+    )
 
 
 def reason(analysis: Analysis) -> str:
-    if (miss := miss_of(analysis)) is None:
+    if (gap := analysis.gap) is None:
         return "With no noise every nudge is zero. To learn from nudges, they must vary (positivity)."
-    if miss.wind or miss.walls:
-        return " ".join([_confounding(analysis, miss)] * miss.wind + [_bounces(analysis, miss)] * miss.walls)
-    if miss.is_small and analysis.setup.compensation == 0:
-        return _ignores_the_wind(analysis)
-    if miss.is_small:
-        return "The two are close, so the wind hardly misleads us here."
-    if miss.could_be_chance:
-        return f"That gap could be chance: this log gives the slope only to within {metres(miss.margin)}."
-    return "This log is too short to say how much of that gap is chance."
-
-
-def verdict(analysis: Analysis) -> str:
-    return f"{headline(analysis)} {reason(analysis)}"
+    sentences = [of_the_wind(analysis, gap)]
+    if analysis.setup.is_confounded:
+        sentences.append("A hidden cause of nudge and distance is a confounder. More data won’t cure it.")
+    sentences.append(beside_the_wind(analysis, gap))
+    return " ".join(filter(None, sentences))
 
 
 def why_no_slope(analysis: Analysis) -> str:
@@ -60,6 +32,20 @@ def why_no_slope(analysis: Analysis) -> str:
     return (
         "The model that is told the wind has no slope. With no noise the wind fixes the nudge, "
         "so the log never shows two different nudges in the same wind (positivity)."
+    )
+
+
+def why_acting_fails(analysis: Analysis) -> str:
+    """Said only where bounces make up most of the further error of the one model that no confounder can mislead."""
+    fit = analysis.fits["wind"]
+    if fit.do_error is None or fit.see_error is None or fit.do_error < _MUCH_WORSE * fit.see_error:
+        return ""
+    if analysis.do_bounces**2 - analysis.see_bounces**2 < (fit.do_error**2 - fit.see_error**2) / 2:
+        return ""
+    return (
+        "Even the model that knows the wind does worse when acting, and no confounder is to blame. "
+        "Our nudges go beyond the log’s, and send more balls into a wall. "
+        "That is the lesson of “Where the log is silent”."
     )
 
 
@@ -86,8 +72,8 @@ def wind_note(analysis: Analysis) -> str:
     overall, within, setup = analysis.fits["state"].slope, analysis.fits["wind"].slope, analysis.setup
     if within is None:
         return "In any one wind, every ball got the same nudge, so no line can be drawn through them."
-    lines = f"Each thin line follows balls in the same wind. There, a 1 m/s nudge adds {metres(within)}."
-    if setup.compensation == 0:
+    lines = f"Each thin line follows balls in much the same wind. There, a 1 m/s nudge seems to add {metres(within)}."
+    if not setup.is_confounded:
         shift = "The nudges ignore the wind, so the colours stack upright."
     else:
         shift = f"But the operator nudges {'back' if setup.cancel > 0 else 'forward'} in a tailwind, "

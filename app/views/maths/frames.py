@@ -41,7 +41,7 @@ def _constants(sweep: sim.Sweep) -> dict[str, str]:
 
 
 def _bias(analysis: sim.Analysis) -> float:
-    return abs((analysis.fits["state"].closed_form or 0) - analysis.true_effect)
+    return abs(analysis.gap.wind) if analysis.gap else 0
 
 
 def _tradeoff(analysis: sim.Analysis, other: sim.Analysis) -> str:
@@ -49,7 +49,7 @@ def _tradeoff(analysis: sim.Analysis, other: sim.Analysis) -> str:
     now = f"At noise {fixed(analysis.setup.noise)}"
     then = f"At noise {fixed(other.setup.noise)}"
     costs = f"the log costs {metres(analysis.log_cost)}"
-    if not analysis.setup.compensation:
+    if not analysis.setup.is_confounded:
         return f"The wind has no say in these nudges, so there is no bias to remove. {now} {costs}."
     return (
         f"{now} the bias is {fixed(_bias(analysis))} and {costs}. "

@@ -35,7 +35,7 @@ SECTION = Section(
     rules=[Reset("rolls", {"push": 0.0, "tossed": False})],
     flags={"all-rolled": [f"rolls.length={BALLS}"]},
     opened_by=("rolls", []),
-    parts={"play": Part(play_block, ("seed", "rolls"), "tossed")},
+    parts={"play": Part(play_block, ("seed", "gust", "friction", "walls", "rolls"), "tossed")},
     inner_plots={"rolled": PlotLayout("Your log", "nudge (m/s)", "distance in 2 s (m)", "lines marks labels")},
     facts={"balls": BALLS},
 )

@@ -23,8 +23,8 @@ class Settings(param.Parameterized):
     episode = param.Integer(
         default=None,
         bounds=(0, MOST_EPISODES - 1),
-        label="Episode number",
-        doc="The episode replayed, from 0",
+        label="Ball number",
+        doc="The ball of the log that is replayed, from 0",
         metadata=about(Role.HIDEABLE | Role.FLAG, control="replay/episode.html"),
     )
     twin = Stepped(
@@ -63,7 +63,7 @@ def _adapt(options: Options) -> Adaptation:
 _CONTROLS = ("episode", "twin")
 SECTION = Section(
     "replay",
-    "Replay an episode",
+    "Replay a ball",
     position=14,
     card="log",
     views=("replay",),

@@ -9,10 +9,10 @@ import numpy as np
 from .... import sim
 from ....sim import world
 from ....sim.arrays import Progress
-from ....sim.replay import CAUSES, average_readouts
+from ....sim.replay import CAUSES
 from ...errors import UserError
 from ...render.frame import Block, Frame, PackedRows, Shared
-from ...render.readouts import all_written, counted, fixed, metres, signed, speed
+from ...render.readouts import all_written, below, counted, fixed, metres, signed, speed
 from ...render.scene import End, band, box, covering, dots, end_labels, label, line, marks, scene
 from ...render.series import SERIES
 from ...settings.parameters import Values
@@ -29,7 +29,7 @@ def _whole_log(setup: sim.LogSetup) -> tuple[sim.Sweep, float]:
 
 
 def _dot_of(sweep: sim.Sweep, episode: int) -> list[float]:
-    """Its extra nudge and distance. The speed predicts both along a line, which the sample's first dots give away."""
+    """Its extra nudge and distance. Velocity predicts both along a line, which the first dots give away."""
     numbers = [*range(_ENOUGH_FOR_A_LINE), episode]
     rolls = sim.rolls(numbers, **vars(sweep.setup))
     return [
@@ -50,10 +50,10 @@ def _picker(sweep: sim.Sweep, episode: int, offered: Sequence[int] | None) -> di
     pieces += [
         line([at_x] * 2, [at_y, 0.82 * y_span[1]], "text", width=1.5),
         marks([at_x], [at_y], "text", size=12),
-        label(at_x, 0.82 * y_span[1], f"episode {episode}", "text", anchor="bottom_center"),
+        label(at_x, 0.82 * y_span[1], f"ball {episode}", "text", anchor="bottom_center"),
     ]
     about = (
-        f"The log’s dots, with episode {episode} marked at an extra nudge of {speed(at_x)} "
+        f"The log’s dots, with ball {episode} marked at an extra nudge of {speed(at_x)} "
         f"and an extra distance of {metres(at_y)}."
     )
     return scene(covering(log_spans(sweep.setup)[0], x, [at_x], step=0.25), y_span, pieces, about)
@@ -125,6 +125,15 @@ def _verdict(replay: sim.Replay, twin: int, readouts: dict[str, float | None]) -
     return f"{really}{wall}. The “{SERIES['state'].name}” model {says}."
 
 
+def _average_in_words(setup: sim.LogSetup, effect: float, slope: float | None) -> str:
+    sentences = []
+    if below(effect, setup.world.nudge_gain):
+        sentences.append(f"Some balls bounce, so it is less than the {metres(setup.world.nudge_gain)} of free flight.")
+    if slope is not None:
+        sentences.append(f"The “{SERIES['state'].name}” model says {metres(slope)}.")
+    return " ".join(sentences)
+
+
 def replay_block(
     values: Values, progress: Progress, twins: Sequence[float], offered: Sequence[int] | None = None
 ) -> Block:
@@ -132,24 +141,26 @@ def replay_block(
     settings = dict(values)
     episode, setup = settings.pop("episode") or 0, sim.LogSetup(**settings)
     if episode >= setup.episodes:
-        raise UserError(f"This log has no episode {episode}: its last is {setup.episodes - 1}.")
+        raise UserError(f"This log has no ball {episode}: its last is {setup.episodes - 1}.")
     sweep, effect = _whole_log(setup)
     progress(0.9)
     slope, replay = sweep[0].fits["state"].slope, sim.replay(episode, twins, **settings)
     fixed_plots = {"picker": Shared(_picker(sweep, episode, offered)), "belief": Shared(_belief(replay))}
     paths, times = PackedRows(replay.positions.T, 3), Shared(replay.times)
-    overall = average_readouts(effect, slope)
+    overall = all_written({"average_effect": effect}) | {"average_note": _average_in_words(setup, effect, slope)}
     caption = (
-        f"Episode {episode} of the {setup.who}’s log, at noise {setup.noise:g} m/s "
+        f"Ball {episode} of the {setup.who}’s log, at noise {setup.noise:g} m/s "
         f"with {counted(setup.watched, 'step')} watched."
     )
 
     def frame(twin: int) -> Frame:
         readouts = replay.readouts(slope, twin)
-        text = all_written(readouts | overall) | {"verdict": _verdict(replay, twin, readouts)}
+        text = all_written(readouts) | overall | {"verdict": _verdict(replay, twin, readouts)}
         # The kicks' part is what the others leave, so it would give the wind's away.
         of_wind = {name: text.pop(name) for name in list(text) if name.endswith(("wind", "kicks"))}
         flags = ["bounced"] if replay.split[-1, [0, twin]].any() else []
+        if slope is not None:
+            flags.append("has-slope")
         hidden = {
             "answers": Frame(text, flags=flags),
             "answers wind-known": Frame(of_wind, {"split": _split(replay, twin)}),

@@ -30,9 +30,10 @@ def the_back_door(values: Values) -> Wording:
         "that starts backwards along an arrow is a back door, and misleads us. To close one, we hold a variable on it "
         "fixed, comparing like with like. That is called adjusting.",
         "We already adjust for the velocity. What else would close every back door?",
-        ("The belief, our guess at the wind", "The wind", "The dice, the random part of the nudge"),
+        ("The belief, our guess at the wind", "The wind", "The noise, the random part of the nudge"),
         LETTERS[_CANDIDATES.index(closes)],
-        _verdict(results),
+        "Every back door passes through the wind. The belief only guesses at it, and the noise lies on none. "
+        f"So we hold the wind fixed. {_verdict(results)}",
     )
 
 
@@ -40,8 +41,8 @@ def the_mediator(values: Values) -> Wording:
     results = adjusted(values)
     return Wording(
         f"The coin’s log said that a 1 m/s nudge adds {metres(slope_of(results[CONTROLS['state']]))}. "
-        "(The diagram calls the coin “dice”.) To be thorough, we also adjust for the later velocity, "
-        "the ball’s speed one second after the nudge.",
+        "Its nudges are all noise. To be thorough, we also adjust for the later velocity, "
+        "which is measured one second after the nudge.",
         "With the later velocity held fixed, how much does a 1 m/s nudge seem to add?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(results[values["adjust"]])),
@@ -53,10 +54,10 @@ def the_dice(values: Values) -> Wording:
     results = adjusted(values)
     before = slope_of(results[CONTROLS["state"]])
     return Wording(
-        f"The operator is back. Dice add a random part to each nudge, typically {results.setup.noise:g} "
+        f"The operator is back. Each nudge has a random part, its noise, of typically {results.setup.noise:g} "
         f"m/s. This log’s slope is {fixed(before)}, and the truth is {fixed(results.true_effect)}. "
-        "The dice were written down, so we adjust for them too.",
-        "What does adjusting for the dice do to the slope?",
+        "The noise was written down, so we adjust for it too.",
+        "What does adjusting for the noise do to the slope?",
         CHANGES.options,
         CHANGES.letter_of_change(before, slope_of(results[values["adjust"]])),
         _verdict(results),
@@ -67,9 +68,9 @@ def the_instrument(values: Values) -> Wording:
     results = adjusted(values)
     return Wording(
         f"Here is the very first log again, which said that a 1 m/s nudge adds "
-        f"{metres(slope_of(results[CONTROLS['state']]))}. Its wind is lost, but its dice were kept. We ask how much "
-        "the dice moved the distance, and divide by how much they moved the nudge.",
-        "Judged by the dice alone, how much does a 1 m/s nudge add?",
+        f"{metres(slope_of(results[CONTROLS['state']]))}. Its wind is lost, but each nudge’s noise was kept. "
+        "We ask how much the noise moved the distance, and divide by how much it moved the nudge.",
+        "Judged by the noise alone, how much does a 1 m/s nudge add?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(results.instrument)),
         instrument_verdict(results),

@@ -48,7 +48,8 @@ def choose_the_experiment(values: Values) -> Wording:
     means = mean_worst_errors(study)
     best, second, _ = sorted(means, key=means.__getitem__)
     moral = {
-        "gaps": "It needs no model, so it still works where the networks agree and are wrong.",
+        "gaps": "It works only because a nudge is one number. An action of many numbers, such as a robot’s, has too "
+        "many gaps to fill, and that is where disagreement is used.",
         "disagreement": "Here the networks’ doubts are a useful guide.",
         "random": "Here neither plan beats luck.",
     }

@@ -10,7 +10,14 @@ from .step import Step
 
 _DEFAULTS = defaults_of(LessonSettings) | {"wind": False, "instrument": False}
 _LOG = ("who", "noise", "watched", "cancel", "gust", "friction", "wind")
-_CONTROLS = {"log": _LOG, "data": _LOG, "adjust": (*_LOG, "adjust", "instrument"), "ensemble": ("log_range", "rounds")}
+_ENSEMBLE = ("log_range", "rounds")
+_CONTROLS = {
+    "log": _LOG,
+    "data": _LOG,
+    "adjust": (*_LOG, "adjust", "instrument"),
+    "ensemble": _ENSEMBLE,
+    "study": _ENSEMBLE,
+}
 
 
 def explore_query(step: Step, specs: Mapping[str, Spec]) -> str:

@@ -37,7 +37,8 @@ def tour_block(values: Values, progress: Progress) -> Block:
     def frame(guess: str) -> Frame:
         if guess == "none":
             return Frame(text, when=before)
-        outcome = {asked.right: "Right.", "skip": f"It is {asked.right.upper()}."}.get(guess, "Not quite.")
+        letter = asked.right.upper()
+        outcome = {asked.right: "Right.", "skip": f"It is {letter}."}.get(guess, f"Not quite: it is {letter}.")
         told = {"outcome": outcome, "verdict": asked.explanation}
         return Frame(text | told, flags=[f"right={asked.right}"], when=after)
 

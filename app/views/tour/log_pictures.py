@@ -11,7 +11,7 @@ from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
 from ..data.frames import LOG_SIZES, growth_scene
 from ..log.rolls import LogRolls
-from ..log.scenes import LogPlot
+from ..log.scenes import LogPlot, truth_lines
 from .log_words import FIRST_EPISODES, GENTLE_NOISE, log_of_size
 from .step import Picture
 
@@ -29,12 +29,16 @@ class _Log:
     def picture(self, caption: str, *shown: str) -> Picture:
         """Its description gives the slopes of just the lines that are drawn."""
         scene = self._plot.scene(0, self._analysis, dict.fromkeys(shown, ""))
-        slopes = {model: fit.slope for model, fit in self._analysis.fits.items()} | {
-            "truth": self._analysis.true_effect
-        }
-        lines = [f"{SERIES[name].name} {fixed(slopes[name])}" for name in shown if name in slopes]
-        lines += [f"within one wind {fixed(slopes['wind'])}"] * ("band_lines" in shown)
+        fits = self._analysis.fits
+        slopes = {name: fits[name].slope for name in shown if name in fits}
+        if "truth" in shown:
+            slopes |= truth_lines(self._analysis)
+        lines = [f"{SERIES[name].name} {fixed(slope)}" for name, slope in slopes.items()]
+        if "band_lines" in shown:
+            lines.append(f"within one wind {fixed(fits['wind'].slope)}")
         about = description(scene["about"].items[0]["text"], {"": f"Slopes: {listed(lines)}."})
+        if "with_walls" in slopes:
+            caption += " The truth is drawn twice: with walls, and without."
         return Picture(caption, {"tour_log": scene | {"about": about}})
 
     def rolls(self, *, lights_dots: bool = True) -> Frame:
@@ -46,7 +50,7 @@ class _Log:
 
 def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
     log = _Log(values)
-    caption = "Each dot is a ball. “Extra” compares it with balls of the same speed."
+    caption = "Each dot is a ball. “Extra” compares it with balls of the same velocity."
     before, after = log.picture(caption, "plain", "state"), log.picture(caption, "plain", "state", "truth")
     return before._replace(rolls=log.rolls()), after._replace(rolls=log.rolls())
 
@@ -54,7 +58,7 @@ def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
 def the_hidden_cause(values: Values) -> tuple[Picture, Picture]:
     log, key = _Log(values), "Blue ▼ is a headwind, and orange ▲ a tailwind."
     plain = log.picture("The operator’s log. Each dot is one ball.", "plain", "state")
-    fitted = log.picture("The green line compares balls in the same wind.", "plain", "state", "wind")
+    fitted = log.picture("The green triangles compare balls in the same wind.", "plain", "state", "wind")
     return (
         log.picture(f"{key} Follow one colour.", "coloured", "state")._replace(without_wind=plain),
         log.picture(f"{key} Each thin line is one wind.", "coloured", "state", "band_lines")._replace(

@@ -9,7 +9,7 @@ from ...render.series import SERIES
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
 from ..log import words
-from ..log.causes import miss_of
+from ..log.gap import beside_the_wind, really
 from .step import CHANGES, DISTANCES, Scale, Wording
 
 FIRST_EPISODES = sim.LogSetup.episodes
@@ -35,7 +35,7 @@ def slope_of(estimate: sim.Fit | sim.Estimate) -> float:
 def what_the_log_says(values: Values) -> Wording:
     log = analysed(values)
     return Wording(
-        "A ball rolls along a floor. Friction slowly drains its speed, and a wind pushes it. An operator feels the "
+        "A ball rolls along a floor. Friction slows it, and a wind pushes it. An operator feels the "
         "wind and nudges the ball once, to keep it on course. A log records the nudge and the distance in the next "
         "2 s, but not the wind.",
         f"The line through the log’s {log.setup.episodes:,} balls says that a 1 m/s nudge adds "
@@ -57,7 +57,7 @@ def the_hidden_cause(values: Values) -> Wording:
         "Among balls in the same wind, how much does a 1 m/s nudge seem to add?",
         DISTANCES.options,
         DISTANCES.letter(within),
-        f"In the same wind, a 1 m/s nudge adds {metres(within)}. With all winds mixed it seems to add "
+        f"In the same wind, a 1 m/s nudge seems to add {metres(within)}. With all winds mixed it seems to add "
         f"{metres(overall)}, because the nudges work against the wind. "
         "A hidden cause of both the nudge and the distance is called a confounder.",
     )
@@ -84,13 +84,13 @@ def watch_longer(values: Values) -> Wording:
     log = analysed(values)
     slope = slope_of(log.fits["belief"])
     return Wording(
-        f"Wind changes a ball’s speed, so we can guess the wind by watching the ball. The “{SERIES['belief'].name}” "
+        f"Wind changes a ball’s velocity, so we can guess the wind by watching the ball. The “{SERIES['belief'].name}” "
         f"model watches for {log.setup.watched * sim.world.STEP:g} s before the nudge. "
         "Then it compares balls for which its guess was the same.",
         "How much will this model say that a 1 m/s nudge adds?",
         DISTANCES.options,
         DISTANCES.letter(slope),
-        f"It says {metres(slope)}, and the truth is {metres(log.true_effect)}. Its guess leaves "
+        f"It says {metres(slope)}. {really(log)} the nudge adds {metres(log.true_effect)}. The guess leaves "
         f"{percent(log.unexplained_belief)} of the wind’s variance hidden, and the operator still acts on that part. "
         "Such a stand-in for a confounder is called a proxy.",
     )
@@ -104,14 +104,15 @@ def toss_a_coin(values: Values) -> Wording:
         "How much will the coin’s log say that a 1 m/s nudge adds?",
         DISTANCES.options,
         DISTANCES.letter(slope_of(log.fits["state"])),
-        f"{words.verdict(log)} The price: these balls typically end {metres(log.log_cost)} off course.",
+        f"{words.headline(log)} {words.reason(log)} "
+        f"The price: these balls typically end {metres(log.log_cost)} off course.",
     )
 
 
 def harder_nudges(values: Values) -> Wording:
     log = analysed(values)
     gentle, slope = slope_of(analysed(values, noise=GENTLE_NOISE).fits["state"]), slope_of(log.fits["state"])
-    miss = miss_of(log)
+    assert log.gap is not None
     return Wording(
         f"With nudges of typically {GENTLE_NOISE:g} m/s, the coin’s log had a slope of {fixed(gentle)}. Now the coin "
         f"nudges harder, typically {log.setup.noise:g} m/s. "
@@ -119,7 +120,6 @@ def harder_nudges(values: Values) -> Wording:
         "What do the harder nudges do to the slope?",
         CHANGES.options,
         CHANGES.letter_of_change(gentle, slope),
-        f"It goes from {fixed(gentle)} to {fixed(slope)}. "
-        + ("" if miss and miss.walls else f"Away from any wall the truth is {fixed(log.true_effect)}. ")
-        + words.reason(log),
+        f"It goes from {fixed(gentle)} to {fixed(slope)}. {really(log)} the slope is {fixed(log.true_effect)}. "
+        + (beside_the_wind(log, log.gap) or "This log is still a randomised trial."),
     )

@@ -26,7 +26,7 @@ STEPS = (
     Step("Beyond the log", "ensemble", {}, _ENSEMBLE, ensemble_words.beyond_the_log, ensemble_pictures.beyond_the_log),
     Step(
         "Choose the experiment",
-        "ensemble",
+        "study",
         {"rounds": 2, "rival": "gaps"},
         _ENSEMBLE,
         ensemble_words.choose_the_experiment,
@@ -49,7 +49,7 @@ STEPS = (
         adjust_pictures.the_adjustment,
     ),
     Step(
-        "Adjust for the dice",
+        "Adjust for the noise",
         "adjust",
         {"noise": 0.35, "adjust": ["velocity", "dice"]},
         _LOG,
@@ -57,7 +57,7 @@ STEPS = (
         adjust_pictures.the_adjustment,
     ),
     Step(
-        "Follow the dice",
+        "Follow the noise",
         "adjust",
         {"instrument": True},
         _LOG,

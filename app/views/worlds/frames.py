@@ -13,7 +13,7 @@ from ...render.readouts import fixed, metres, percent
 from ...render.scene import End, covering, end_labels, line, marks, scene
 from ...render.series import SERIES
 from ...settings.parameters import Values
-from ..log.causes import miss_of
+from ..log.gap import beside_the_wind, of_the_wind, really
 
 # In two stretches, since with no noise the slope leaps at an operator who ignores the wind.
 _CANCELS = np.linspace(-1, 0, 41) - 1e-3, np.linspace(0, 2, 81) + 1e-3
@@ -21,49 +21,45 @@ _CANCELS = np.linspace(-1, 0, 41) - 1e-3, np.linspace(0, 2, 81) + 1e-3
 
 def _habit(setup: sim.LogSetup) -> str:
     if setup.who == "coin":
-        return "The coin ignores the wind, whatever share the operator would cancel."
-    if setup.cancel == 0:
-        return "This operator ignores the wind, so the wind is no longer a confounder."
-    if setup.cancel < 0:
-        return "This operator pushes with the wind, so the nudge gets credit for the wind’s work."
+        return "The share cancelled makes no difference to the coin."
+    if setup.cancel <= 0:
+        return ""
     if setup.cancel < 1:
-        return f"This operator cancels only {percent(setup.cancel)} of the wind, so the wind beats the push against it."
-    if setup.cancel == 1:
-        return "This operator cancels the wind, which tends to hide what the nudge does."
-    return "This operator pushes back too hard, so the wind hides only part of what the nudge does."
+        return f"This operator cancels only {percent(setup.cancel)} of the wind."
+    return "This operator cancels the wind." if setup.cancel == 1 else "This operator pushes back harder than the wind."
 
 
 def _weather(analysis: sim.Analysis) -> str:
     setup = analysis.setup
-    if setup.gust == sim.LogSetup.gust or not (setup.compensation and analysis.free_share):
+    if setup.gust == sim.LogSetup.gust or not (setup.is_confounded and analysis.free_share):
         return ""
     kind = "stronger" if setup.gust > sim.LogSetup.gust else "gentler"
-    return f"In these {kind} gusts, the wind decides {percent(1 - analysis.free_share)} of how the nudge varies."
+    return (
+        f"In these {kind} gusts, the wind decides {percent(1 - analysis.free_share)} of how the nudge varies "
+        "among balls of one velocity."
+    )
 
 
 def _floor(analysis: sim.Analysis) -> str:
-    effect = f"a 1\N{NO-BREAK SPACE}m/s nudge really adds {metres(analysis.true_effect)}"
+    effect = f"{really(analysis)} a 1\N{NO-BREAK SPACE}m/s nudge adds {metres(analysis.true_effect)}"
     if analysis.setup.friction == sim.LogSetup.friction:
-        return f"Here {effect}."
+        return f"{effect}."
     kind = "rougher" if analysis.setup.friction > sim.LogSetup.friction else "smoother"
-    return f"On this {kind} floor {effect}, where the lesson’s adds {metres(sim.TRUE_EFFECT)}."
+    return f"{effect} on this {kind} floor, against {metres(sim.TRUE_EFFECT)} on the lesson’s."
 
 
-def _log_says(analysis: sim.Analysis) -> str:
-    if (miss := miss_of(analysis)) is None:
-        return "With no noise every nudge is zero, so the log has no slope."
-    if miss.is_small or miss.could_be_chance:
-        judged = "is close" if miss.is_small else "is within its margin of error"
-    elif miss.slope < -max(miss.margin, 0.01) and (analysis.fits["state"].closed_form or 0) < 0:
-        judged = "has the wrong sign (Simpson’s paradox)"
-    else:
-        judged = "is too much" if miss.gap > 0 else "is too little"
-    walls = " Bounces off the walls pull it down." if miss.walls else ""
-    return f"The log says {metres(miss.slope)}, which {judged}.{walls}"
+def _log_says(analysis: sim.Analysis) -> list[str]:
+    slope, gap = analysis.fits["state"].slope, analysis.gap
+    if slope is None or gap is None:
+        return ["With no noise every nudge is zero, so the log has no slope."]
+    is_reversed = round(slope, 2) < 0 and round(analysis.true_effect + gap.wind, 2) < 0
+    sign = ", which has the wrong sign (Simpson’s paradox)" if is_reversed else ""
+    return [f"The log says {metres(slope)}{sign}.", of_the_wind(analysis, gap), beside_the_wind(analysis, gap)]
 
 
 def verdict(analysis: sim.Analysis) -> str:
-    return " ".join(filter(None, [_habit(analysis.setup), _weather(analysis), _floor(analysis), _log_says(analysis)]))
+    sentences = [_habit(analysis.setup), _weather(analysis), _floor(analysis), *_log_says(analysis)]
+    return " ".join(filter(None, sentences))
 
 
 def _scene(analysis: sim.Analysis) -> dict[str, Any]:

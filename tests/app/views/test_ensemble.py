@@ -5,8 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from nudgelab import sim
+from nudgelab.app.views.ensemble.words import wall_in_the_log
 from nudgelab.sim.calm import GRID, POSITION, calm_outcome, grid_index
-from support.claims import check, label
+from support.claims import check, figures_in, label
 from support.ensemble_claims import NAMES, bounces, ensemble_claims, named, spent
 from support.frames import frames
 
@@ -38,17 +40,14 @@ def test_the_verdict_is_true(settings):
         check(verdict(frame), ensemble_claims(**settings))
 
 
-@pytest.mark.parametrize(
-    ("settings", "said"),
-    [
-        ({}, "No ball in the log reached the wall"),
-        ({"log_range": 2.0}, "know of the wall from"),
-        ({"rounds": 2}, "worse for random"),
-        ({"rounds": 1, "log_range": 1.2}, "loses to trying at random"),
-    ],
-)
-def test_the_verdict_follows_the_numbers_when_the_usual_moral_fails(settings, said):
-    assert said in verdict(frames("ensemble", **settings)["random"])
+@pytest.mark.parametrize("log_range", [0.8, 1.6, 2.0])
+def test_what_the_networks_know_of_the_wall_is_true_of_their_curves_at_many_seeds(log_range):
+    for spending in sim.spend_each(range(70), log_range=log_range):
+        said, first = wall_in_the_log(spending), spending.first
+        falls = np.maximum.accumulate(first.members, axis=1)[:, -1] - first.members[:, -1] > 0.1
+        counts = [bounces(first.nudges).sum(), 12] if bounces(first.nudges).any() else []
+        assert figures_in(said) == ([*counts, falls.sum(), 5] if falls.any() else counts)
+        assert falls.any() != ("no network" in said)
 
 
 def roll_claims(roll, ensemble, log_range):
@@ -62,6 +61,7 @@ def roll_claims(roll, ensemble, log_range):
         "The planner trusts the “@” networks": lambda _: promise == ensemble.mean.max(),
         "Now it stays inside the log’s range": abs(nudge) < log_range,
         ", but": promise > outcome,
+        "is # m beyond the wall": lambda said: said == POSITION + promise - 7.9,
         "They promise # m": lambda said: said == promise,
         "the ball bounces back to # m": lambda said: said == outcome and bounces(nudge),
         "the ball goes # m": lambda said: said == outcome and not bounces(nudge),

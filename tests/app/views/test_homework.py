@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from nudgelab import sim
 from nudgelab.app.views.homework.slopes import read_slope
-from support.claims import check, label
+from support.claims import figures_in, label
 from support.frames import frames
 
 WORLDS = [{}, {"cancel": 1.8, "seed": 7, "episodes": 2000}, {"cancel": -0.5}, {"who": "coin"}, {"noise": 0}]
@@ -15,18 +15,10 @@ def test_the_story_is_true_of_the_log(world):
     log = sim.make_log(**world)
     laws = log.setup.world
     cancelled = -np.polyfit(log.wind * laws.wind_gain, (log.nudge - log.dice) * laws.nudge_gain, 1)[0]
-    claims = {
-        "In your world, number #,": lambda seed: seed == log.setup.seed,
-        "a ball was rolled # times": lambda count: count == len(log.wind),
-        "Each time it met a different wind, and got one nudge on its way": len(set(log.wind)) == len(log.nudge),
-        "An operator felt the wind and nudged against it, with # % of the push that cancels it": lambda share: (
-            share == 100 * cancelled
-        ),
-        "An operator felt the wind and nudged the same way": cancelled < 0,
-        "The nudges took no notice of the wind": abs(cancelled) < 1e-9,
-        "Dice added a little chance to each nudge": log.dice.all(),
-    }
-    check(frames("homework", **world)[""].text["story"], claims)
+    story = frames("homework", **world)[""].text["story"]
+    assert figures_in(story) == [log.setup.seed, len(log.wind), *([100 * cancelled] if cancelled > 1e-9 else [])]
+    assert ("against" in story, "same way" in story) == (cancelled > 1e-9, cancelled < -1e-9)
+    assert ("noise" in story) == log.dice.any()
 
 
 def test_the_log_has_the_dice_and_nothing_that_is_hidden():

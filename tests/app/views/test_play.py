@@ -4,65 +4,46 @@ import numpy as np
 import pytest
 from nudgelab import sim
 from nudgelab.sim import play
-from support.claims import check
+from support.claims import figures_in, label
 from support.frames import frames
 
-PLAYERS = {  # each one's nudge in a wind, and words of her verdict
-    "careful": (lambda wind: -1.125 * wind, "just felt"),
-    "timid": (lambda wind: -0.5 * wind, "just felt"),
-    "contrary": (lambda wind: wind, "too much"),
-    "idle": (lambda wind: 0 * wind, "same nudge"),
-    "careless": (lambda wind: np.abs(wind) - 0.4, "did not follow"),
+PLAYERS = {  # each one's nudge in a wind
+    "careful": lambda wind: -1.125 * wind,
+    "contrary": lambda wind: wind,
+    "idle": lambda wind: 0 * wind,
+    "careless": lambda wind: np.abs(wind) - 0.4,
 }
+WORLDS = [
+    {},
+    {"seed": 999_999, "friction": 0.7},
+    {"seed": 3, "gust": 0.5, "friction": 0.2},
+    {"gust": 0.6, "walls": False},
+]
 
 
-def claims(own, coin):
-    slopes = [
-        None if np.ptp(each.nudges) == 0 else np.polyfit(each.nudges, each.distances, 1)[0] for each in (own, coin)
-    ]
-    together, last = np.cov(own.nudges, own.winds)[0, 1], own.misses[-1]
-    return {
-        "Ball 10 ended right at the flag": abs(last) < 0.1,
-        "Ball 10 ended # m past the flag": lambda miss: miss == last,
-        "Ball 10 ended # m short of the flag": lambda miss: miss == -last,
-        "Your log cannot say what a nudge does. You gave every ball the same nudge, so there is nothing to compare": (
-            slopes[0] is None
-        ),
-        "Your log says a 1 m/s nudge adds # m": lambda said: said == slopes[0],
-        "Yet you have just felt a nudge push the ball along. "
-        "You nudged against the wind, so the two worked against each other, "
-        "and the log shows only what was left": lambda: together < 0 and slopes[0] < sim.TRUE_EFFECT,
-        "That is too much. You nudged with the wind, so your nudges get the credit for its push": lambda: (
-            together > 0 and slopes[0] > sim.TRUE_EFFECT
-        ),
-        "Your nudges did not follow the wind closely. Start again, aim for the flag, and see what changes": (
-            abs(together) < 0.02
-        ),
-        "The coin’s log says # m. Really a 1 m/s nudge adds # m": lambda *said: said == (slopes[1], sim.TRUE_EFFECT),
-        "The coin typically misses the flag by # m, and you by # m": lambda *said: (
-            said == tuple(np.sqrt(np.mean(each.misses**2)) for each in (coin, own))
-        ),
-        "But the coin ignores the wind, so only chance can lead its line astray": True,
-        "Distance against nudge for # balls": lambda count: count in (10, 70),
-        "you #": lambda said: said == slopes[0],
-        "the coin #": lambda said: said == slopes[1],
-        "Slopes": True,
-    }
-
-
-@pytest.mark.parametrize("seed", [0, 3, 999_999])
+@pytest.mark.parametrize("settings", WORLDS, ids=label)
 @pytest.mark.parametrize("player", PLAYERS)
-def test_every_sentence(player, seed):
-    policy, moral = PLAYERS[player]
-    nudges = (np.round(20 * policy(play.winds(seed))) / 20).tolist()
-    block, true_of_it = (
-        frames("play", rolls=nudges, seed=seed),
-        claims(play.operate(nudges, seed), play.coin_game(seed)),
+def test_what_is_said_of_a_game_holds_in_its_world(player, settings):
+    setup = sim.LogSetup(**settings)
+    world, seed = setup.world, setup.seed
+    nudges = np.clip(np.round(20 * PLAYERS[player](play.winds(seed, world=world))) / 20, -1.2, 1.2)
+    own, coin = play.operate(nudges, seed, world, setup.walls), play.coin_game(seed, world=world, walls=setup.walls)
+    block = frames("play", rolls=nudges.tolist(), **settings)
+    mine, tossed = block["false"].text, block["true"].text
+
+    together = np.cov(own.nudges, own.winds)[0, 1]
+    assert ("against the wind" in mine["reason"]) == (player == "careful") == (together < -0.02)
+    assert ("with the wind" in mine["reason"]) == (player == "contrary") == (together > 0.02)
+    if player != "idle":
+        assert figures_in(mine["headline"]) == [1, np.polyfit(own.nudges, own.distances, 1)[0]]
+
+    walls = setup.walls and "Really" in tossed["headline"]
+    gains = (
+        play.operate(np.ones(60), seed, world, walls).distances - play.operate([0] * 60, seed, world, walls).distances
     )
-    assert moral in block["false"].text["reason"]
-    for frame in block.values():
-        check(" ".join(frame.text.get(name, "") for name in ("last", "headline", "reason")), true_of_it)
-        check(frame.about["rolled"], true_of_it)
+    assert figures_in(tossed["headline"]) == [np.polyfit(coin.nudges, coin.distances, 1)[0], 1, gains.mean()]
+    assert gains.mean() == pytest.approx(sim.analyse(**settings).true_effect, abs=0.005)
+    assert figures_in(tossed["reason"]) == [np.sqrt(np.mean(each.misses**2)) for each in (coin, own)]
 
 
 def test_a_careful_operator_learns_that_nudging_does_almost_nothing_and_the_coin_does_not():

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from nudgelab import sim
-from support.claims import check, label
+from support.claims import check, figures_in, label
 from support.frames import frames
-from support.log_claims import WORLDS, analysed
+from support.worlds import WORLDS
 
 
 def dot_of(log, episode):
@@ -16,7 +16,7 @@ def dot_of(log, episode):
 def claims(settings, episode, nudge):
     replay, free = (sim.replay(episode, nudge, **settings | more) for more in ({}, {"walls": False}))
     change, difference, log = np.diff(replay.nudges)[0], np.diff(replay.distances)[0], sim.make_log(**settings)
-    slope, mean, sd = analysed(settings).fits["state"].slope, replay.belief_mean, replay.belief_sd
+    slope, mean, sd = sim.analyse(**settings).fits["state"].slope, replay.belief_mean, replay.belief_sd
     causes = {
         f"{cause} # and #": lambda *said, row=row: said == tuple(replay.split[row])
         for row, cause in enumerate(("coast", "nudge", "wind", "kicks", "wall"))
@@ -26,10 +26,10 @@ def claims(settings, episode, nudge):
         "a bounce off a wall": (replay.distances != free.distances).any(),
         "The “ignores wind” model has no slope to predict with": slope is None,
         "The “ignores wind” model predicts # m": lambda predicted: predicted == slope * change,
-        f"Episode # of the {log.setup.who}’s log, at noise # m/s with # steps watched": lambda *said: (
+        f"Ball # of the {log.setup.who}’s log, at noise # m/s with # steps watched": lambda *said: (
             said == (episode, log.setup.noise, log.setup.watched)
         ),
-        "The log’s dots, with episode # marked at an extra nudge of # m/s and an extra distance of # m": lambda *said: (
+        "The log’s dots, with ball # marked at an extra nudge of # m/s and an extra distance of # m": lambda *said: (
             said == (episode, *dot_of(log, episode))
         ),
         "The guess of the wind narrows from 0 ± # to # ± # m/s² over # steps": lambda *said: (
@@ -59,3 +59,15 @@ def test_every_sentence(log, world):
 def test_an_episode_beyond_the_dots_drawn_has_its_marker():
     (marker,) = frames("replay", episode=2500, episodes=3000)["1"].plots["picker"]["layers"]["marks"]
     assert (marker["x"][0], marker["y"][0]) == pytest.approx(dot_of(sim.make_log(episodes=3000), 2500), abs=1e-6)
+
+
+@pytest.mark.parametrize("settings", [{}, {"watched": 16}, {"cancel": -0.5}, {"who": "coin", "noise": 0}], ids=label)
+def test_the_mean_difference_is_set_beside_free_flight_and_the_model(settings):
+    text, log = frames("replay", episode=0, **settings)["1"].text, sim.make_log(**settings)
+    effect, slope = (
+        (log.replay(1).distance - log.replay(0).distance).mean(),
+        sim.analyse(**settings).fits["state"].slope,
+    )
+    assert figures_in(text["average_effect"]) == [effect]
+    beside = [sim.TRUE_EFFECT] if effect < 1.43 else []
+    assert figures_in(text["average_note"]) == (beside if slope is None else [*beside, slope])

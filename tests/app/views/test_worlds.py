@@ -1,4 +1,4 @@
-"""Other worlds: the sentence, the plot and the flags, in worlds that were drawn at random."""
+"""Other worlds: the plot and the flags. test_truth.py checks the sentences."""
 
 import numpy as np
 import pytest
@@ -6,58 +6,19 @@ from nudgelab import sim
 from nudgelab.app.page.schema import DERIVED, opened, parse
 from nudgelab.app.settings.conditions import flags_of
 from nudgelab.app.views.worlds import SECTION
-from support.claims import check, label
+from support.claims import figures_in, label
 from support.frames import frames
-from support.worlds import random_worlds
 
 PRESETS = [{name: parse(name, text) for name, text in world.items()} for world in SECTION.facts["presets"].values()]
-WORLDS = [*PRESETS, {"noise": 0}, {"noise": 0, "cancel": 0}, {"noise": 0, "who": "coin"}, *random_worlds(25, seed=1)]
 
 
-@pytest.mark.parametrize("settings", WORLDS, ids=label)
-def test_what_is_said_of_a_world_is_true(settings):
+@pytest.mark.parametrize("settings", PRESETS, ids=label)
+def test_the_dot_and_its_description_are_this_log(settings):
     analysis, frame = sim.analyse(**settings), frames("worlds", **settings)[""]
-    setup, fit, truth = analysis.setup, analysis.fits["state"], analysis.true_effect
-    cancel = setup.cancel if setup.who == "operator" else np.nan
-    miss, margin, formula = (fit.slope or 0) - truth, 2 * (fit.robust_error or 0), fit.closed_form
-    unwalled = sim.analyse(**settings | {"walls": False}).fits["state"].slope
-    claims = {
-        "The coin ignores the wind, whatever share the operator would cancel": setup.who == "coin",
-        "This operator ignores the wind, so the wind is no longer a confounder": cancel == 0,
-        "This operator pushes with the wind, so the nudge gets credit for the wind’s work": cancel < 0
-        and formula > truth,
-        "This operator cancels only # % of the wind, so the wind beats the push against it": lambda share: (
-            share == 100 * cancel and 0 < cancel < 1
-        ),
-        "This operator cancels the wind, which tends to hide what the nudge does": cancel == 1 and formula < truth,
-        "This operator pushes back too hard, so the wind hides only part of what the nudge does": (
-            cancel > 1 and 0 < formula < truth
-        ),
-        "In these stronger gusts": setup.gust > 0.3,
-        "In these gentler gusts": setup.gust < 0.3,
-        "the wind decides # % of how the nudge varies": lambda share: share == 100 * (1 - analysis.free_share),
-        "Here": setup.friction == 0.35,
-        "On this rougher floor": truth < sim.TRUE_EFFECT,
-        "On this smoother floor": truth > sim.TRUE_EFFECT,
-        "a 1 m/s nudge really adds # m": lambda shown: shown == truth,
-        "the lesson’s adds # m": lambda shown: shown == sim.TRUE_EFFECT,
-        "With no noise every nudge is zero, so the log has no slope": fit.slope is None,
-        "The log says # m": lambda shown: shown == fit.slope,
-        "is close": abs(miss) <= 0.05,
-        "is within its margin of error": abs(miss) <= margin,
-        "has the wrong sign (Simpson’s paradox)": lambda: fit.slope < -margin and 0 < cancel < 1,
-        "is too much": miss > margin,
-        "is too little": miss < -margin,
-        "Bounces off the walls pull it down": lambda: unwalled > fit.slope + 0.02,
-    }
-    check(frame.text["verdict"], claims)
-    about = {
-        "The slope against the share of the wind cancelled. At a share of #": lambda share: share == setup.cancel,
-        "the slope is none": fit.slope is None,
-        "the slope is #": lambda shown: shown == fit.slope,
-        "the true effect is #": lambda shown: shown == truth,
-    }
-    check(frame.about["world"], about)
+    cancel, slope = analysis.setup.cancel, analysis.fits["state"].slope
+    (dot,) = frame.plots["world"]["layers"]["marks"]
+    assert [*dot["x"], *dot["y"]] == pytest.approx([cancel, slope], abs=1e-3)
+    assert figures_in(frame.about["world"]) == [cancel, slope, analysis.true_effect]
 
 
 @pytest.mark.parametrize("world", PRESETS[-2:], ids=label)

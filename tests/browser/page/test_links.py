@@ -37,7 +37,7 @@ def test_a_link_reopens_what_was_seen_and_adds_no_history(open_page, either):
     for noise in (0.2, 0.4, 0.65):
         widget.slide("noise", noise)
     widget.press("coin", "radio").press("Reveal the wind", "checkbox").slide("range", 1.2).press("Spend 4")
-    widget.unfold("Replay").type("Episode number", 7).control("combobox", "Theme").select_option("dark")
+    widget.unfold("Replay").type("Ball number", 7).control("combobox", "Theme").select_option("dark")
     assert widget.query() == {
         **{"who": "coin", "noise": "0.65", "log_range": "1.2", "rounds": "1", "theme": "dark"},
         **{"open": "replay", "wind": "true", "episode": "7", "utm_source": "lms"},

@@ -31,7 +31,7 @@ def test_back_and_forward_change_the_place_and_keep_the_work_and_the_theme(open_
 
 def test_a_number_field_waits_until_it_is_left_and_keeps_its_value_when_refused(open_page, served):
     widget = open_page(f"{served}?view=log&open=data,replay&episode=700")
-    episodes, seed = widget.control("spinbutton", "Episodes"), widget.control("spinbutton", "Seed")
+    episodes, seed = widget.control("spinbutton", "Balls in the log"), widget.control("spinbutton", "Seed")
     for field, text in (episodes, "5000"), (episodes, "500000"), (seed, "20241234"), (seed, "1e"):
         field.select_text()
         field.press_sequentially(text)

@@ -20,7 +20,7 @@ def test_the_keyboard_adjusts_and_keeps_its_place(open_page, served):
     widget.press("instrument", role="checkbox").shows(slope_instrument="1.38")
     assert widget.query() == {"view": "adjust", "adjust": "velocity,wind", "instrument": "true"}
     assert widget.readouts().items() <= report_for(widget.query()).items()
-    variable(widget, "dice").press("Enter")
+    variable(widget, "noise").press("Enter")
     assert "Positivity is lost" in widget.settled().sentence("adjust")
 
 

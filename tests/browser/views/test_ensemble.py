@@ -84,3 +84,14 @@ def test_slow_work_shows_progress_and_is_overtaken(open_page, served):
     expect(study).to_have_attribute("aria-busy", "true")
     widget.type("Nudges in the first log", 4)
     assert widget.readouts().items() <= report_for(widget.query(), "--study").items()
+
+
+def test_the_promised_ball_lies_beyond_the_wall_and_the_key_names_only_what_is_drawn(open_page, served):
+    widget = open_page(f"{served}?view=ensemble", width=375)
+    yard, promise, stage = (widget.page.locator(each).bounding_box() for each in (".yard", ".promise", ".stage"))
+    assert 8 * (promise["x"] + promise["width"] / 2 - yard["x"]) / yard["width"] == pytest.approx(3.6 + 5.67, abs=0.03)
+    assert promise["x"] + promise["width"] < stage["x"] + stage["width"]
+    key = widget.page.get_by_text("× got")
+    assert key.is_visible() and "x" in widget.drawn("band", "marks")["marker"]
+    widget.press("Spend 4 more nudges")
+    assert not key.is_visible() and "x" not in widget.drawn("band", "marks")["marker"]

@@ -27,9 +27,9 @@ def test_a_student_downloads_fits_types_and_hands_in(open_page, served, tmp_path
     first_stage = np.column_stack([log["dice"], log["velocity"], np.ones(len(log))])
     fitted = first_stage @ np.linalg.lstsq(first_stage, log["nudge"])[0]
     typed = {
-        "From the speed alone": f"{slope(log, log['nudge'], 'velocity'):.4f}".replace("-", "−"),
+        "From the velocity alone": f"{slope(log, log['nudge'], 'velocity'):.4f}".replace("-", "−"),
         "With a guess at the wind": f"{slope(log, log['nudge'], 'velocity', 'belief'):.2f}".replace(".", ","),
-        "With the dice": f"{slope(log, fitted, 'velocity'):.3f} ± 0.1",
+        "With the noise": f"{slope(log, fitted, 'velocity'):.3f} ± 0.1",
     }
     for name, text in typed.items():
         widget.control("textbox", name).press_sequentially(f"{text}9")
@@ -44,12 +44,12 @@ def test_a_student_downloads_fits_types_and_hands_in(open_page, served, tmp_path
     marked = nudgelab("mark", "in.csv", "--assigned", "out.csv", "--json", cwd=tmp_path)
     (entry,) = json.loads(marked.stdout)["students"]
     assert (entry["status"], entry["homework"]["right"], entry["notes"]) == ("marked", 3, [])
-    expect(open_page(handed).control("textbox", "With the dice")).to_have_value(typed["With the dice"])
+    expect(open_page(handed).control("textbox", "With the noise")).to_have_value(typed["With the noise"])
 
 
 def test_a_typo_is_kept_and_pointed_out_on_a_phone(open_page, served):
     widget = open_page(f"{served}?view=homework&theme=dark", width=320)
-    widget.control("textbox", "With the dice").fill("1.3.7")
+    widget.control("textbox", "With the noise").fill("1.3.7")
     widget.press("Hand in")
     expect(widget.page.locator(".homework-slip:visible")).to_have_count(1)
     expect(widget.page.locator(".homework-unfinished:visible")).to_contain_text(

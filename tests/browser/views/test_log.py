@@ -60,8 +60,8 @@ def test_replaying_an_episode_by_touch_pointer_and_keyboard(open_page, served):
     leftmost, rightmost = int(x.argmin()), int(x.argmax())
     expect(widget.page.get_by_text("Pick one to replay")).to_be_visible()
     widget.plot("log").tap(position=widget.pixel("log", x[leftmost], y[leftmost]))
-    expect(widget.settled().control("spinbutton", "Episode number")).to_have_value(str(leftmost))
-    widget.click_plot("picker", x[rightmost], y[rightmost]).control("button", "Next episode").press("Enter")
+    expect(widget.settled().control("spinbutton", "Ball number")).to_have_value(str(leftmost))
+    widget.click_plot("picker", x[rightmost], y[rightmost]).control("button", "Higher ball number").press("Enter")
     shown = widget.slide("Twin", 3).shows(average_effect="1.44", average_miss="1.30").readouts()
     assert widget.query()["episode"] == str(rightmost + 1)
     assert shown.items() <= report_for(widget.query()).items()
@@ -79,7 +79,7 @@ def test_the_replay_respects_reduced_motion(open_page, exported, motion):
       marks.change.connect(() => seen.add(marks.data.x[1]));
     }""")
     end = sim.replay(1).positions[-1, 0]
-    widget.press("Next episode").page.wait_for_function(
+    widget.press("Higher ball number").page.wait_for_function(
         "(end) => [...seen].some((x) => Math.abs(x - end) < 1e-3)", arg=end
     )
     places = widget.page.evaluate("seen.size")
