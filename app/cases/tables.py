@@ -93,6 +93,8 @@ def _run_lines(run: Report) -> Iterator[str]:
     for name, step in run.get("steps", {}).items():
         error = _formatted(step["mean_absolute_error"], ".6f")
         yield f"{name}: mean absolute error {error}, with {step['given']} of {step['asked']} given"
+        if step["left_out"]:
+            yield f"{name}: that mean leaves out {step['left_out']} of {step['replies']} replies"
     if calculator := run.get("calculator"):
         yield f"calculator calls: {calculator['calls']}, of which {calculator['refused']} were refused"
         if calculator["wrong_argument"]:

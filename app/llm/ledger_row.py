@@ -1,9 +1,11 @@
 """One row of a ledger of the paper's: its case, its reply, and the check of the values that it saved."""
 
 import json
+import math
 from typing import Any
 
 from ...sim.choice import CHOICES, EXPERIMENTS, STOP, Cases
+from ...sim.choice.scoring import TIE
 from ...sim.choice.worlds import CELLS
 from ..cases.reading import quoted
 from ..errors import UserError
@@ -58,7 +60,7 @@ def checked_reply(row: Any, task: Any, trial: Trial, cases: Cases, index: int) -
     ]
     read = choices[-1] if said[-1].get("operation", "final") == "final" else None
     steps = _steps(said[-1], task, trial) if trial.condition == "steps" else {}
-    reply = Reply(index, 1, trial, read, calls=calls, steps=steps)
+    reply = Reply(index, 1, trial, read, calls=calls, steps=steps, left_out=_left_out(steps))
     if row["invalid_action"] != (read is None) or _CHOICES[row["selected_action"] or "STOP"] != reply.choice:
         saved = "an unreadable reply" if row["invalid_action"] else quoted(row["selected_action"])
         found = "unreadable" if read is None else CHOICES[read]
@@ -97,6 +99,20 @@ def _steps(message: dict[str, Any], task: Any, trial: Trial) -> Steps:
         ("risks", "action_risks", list(offered)[:STOP], problem.risks[trial.shown]),
     ):
         given = [message[key].get(name) if isinstance(message.get(key), dict) else None for name in names]
-        numbers = [value if isinstance(value, int | float) and abs(value) < 1e9 else None for value in given]
+        numbers = [value if _is_number(value) else None for value in given]
         steps[kind] = list(zip(numbers, exact.tolist(), strict=True))
     return steps
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e9
+
+
+def _left_out(steps: Steps) -> frozenset[str]:
+    """The paper drops all of a reply's numbers of one kind if any of them is missing or impossible."""
+    kinds = set()
+    for kind, numbers in steps.items():
+        largest = math.log(2) + TIE if kind == "risks" else 1
+        if not all(given is not None and 0 <= given <= largest for given, _ in numbers):
+            kinds.add(kind)
+    return frozenset(kinds)

@@ -20,6 +20,7 @@ class Reply:
     trial: Trial
     read: int | None  # the choice in the text; None if unreadable
     steps: Steps = field(default_factory=dict)
+    left_out: frozenset[str] = frozenset()  # the kinds of number in `steps` that enter no mean
     # The label that each well-formed calculator call was answered about; None if refused.
     calls: list[str | None] = field(default_factory=list)
     wrong_argument_calls: int = 0
@@ -95,11 +96,17 @@ def _by_label(replies: list[Reply], trial: Trial) -> dict[str, int]:
 
 def _step_errors(replies: list[Reply], kind: str) -> dict[str, Any]:
     """As in the paper, each case weighs the same, however many worlds it has."""
-    errors = [[abs(given - exact) for given, exact in reply.steps[kind] if given is not None] for reply in replies]
-    means = [fmean(of_case) for of_case in errors if of_case]
+    means, given = [], 0
+    for reply in replies:
+        errors = [abs(number - exact) for number, exact in reply.steps[kind] if number is not None]
+        given += len(errors)
+        if errors and kind not in reply.left_out:
+            means.append(fmean(errors))
     return {
         "mean_absolute_error": fmean(means) if means else None,
-        "given": sum(map(len, errors)),
+        "replies": len(replies),
+        "left_out": len(replies) - len(means),
+        "given": given,
         "asked": sum(len(reply.steps[kind]) for reply in replies),
     }
 

@@ -43,6 +43,30 @@ def test_step_errors_equal_the_papers(replay):
     assert errors == pytest.approx([fmean(row["stage_mae"][key] for row in rows) for key in keys], abs=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("kind", "key", "name", "number", "is_kept"),
+    [
+        ("risks", "action_risks", "B", 0.693, True),
+        ("risks", "action_risks", "B", 0.694, False),
+        ("risks", "action_risks", "B", -0.01, False),
+        ("risks", "action_risks", "B", None, False),
+        ("q", "query_probabilities", "W0", 1, True),
+        ("q", "query_probabilities", "W0", 1.01, False),
+        ("q", "query_probabilities", "W0", True, False),
+    ],
+)
+def test_an_impossible_number_drops_that_replys_numbers_of_its_kind(replay, kind, key, name, number, is_kept):
+    first, second = rows_of("v5-steps")
+    reply = json.loads(first["generation"]["text"])
+    reply[key][name] = number
+    first["generation"]["text"] = json.dumps(reply)
+    report = replay([first, second])
+    steps = report["runs"][0]["steps"]
+    assert [each for each in steps if steps[each]["left_out"]] == ([] if is_kept else [kind])
+    assert (steps[kind]["mean_absolute_error"] == pytest.approx(second["stage_mae"][key])) != is_kept
+    assert ("1 of 2 replies" in as_text(report)) != is_kept
+
+
 def test_the_calculators_use(replay):
     rows = rows_of("v5-calculator")
     calculator = replay(rows)["runs"][0]["calculator"]
