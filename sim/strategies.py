@@ -1,4 +1,4 @@
-"""Ways to choose the next round of nudges. Each works on a stack of logs and returns picks of shape (logs, 4)."""
+"""Ways to choose the next round of nudges. Most work on a stack of logs and return picks of shape (logs, 4)."""
 
 import numpy as np
 
@@ -36,6 +36,13 @@ def filling_gaps(tried: Floats) -> Floats:
         picks.append(GRID[(gap >= gap.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)])
         gap = np.minimum(gap, np.abs(GRID - picks[-1][:, None]))
     return np.stack(picks, axis=1)
+
+
+def nearest_allowed(question: float) -> list[float]:
+    """A control for `for_question` that needs no model: one round of the closest nudges allowed, for any log."""
+    offsets = SEPARATION * np.outer(np.arange(1, PER_ROUND + 1), [-1, 1]).ravel()
+    nudges = (question + offsets).round(2)
+    return nudges[np.abs(nudges) <= LIMIT][:PER_ROUND].tolist()
 
 
 def for_question(ensemble: Ensemble, question: float) -> Floats:

@@ -2,22 +2,15 @@
 
 import numpy as np
 from nudgelab import sim
-from nudgelab.sim.calm import LIMIT, grid_index
+from nudgelab.sim.calm import grid_index
 from nudgelab.sim.spending import AUTOMATIC
-from nudgelab.sim.strategies import PER_ROUND, SEPARATION
+from nudgelab.sim.strategies import nearest_allowed
 
 # The rule was tuned on the lesson's E = 1 to 60 (seeds up to 58), with questions at the multiples of 0.5 m/s.
 SEEDS = range(1000, 1060)
 QUESTIONS = np.linspace(-2.85, 2.85, 20).round(2).tolist()
 ROUNDS = 2
 RESAMPLES = 2000
-
-
-def nearest_allowed(question):
-    """A control that needs no model: the closest nudges that the rules allow, in every round."""
-    offsets = SEPARATION * np.outer(np.arange(1, PER_ROUND + 1), [-1, 1]).ravel()
-    nudges = (question + offsets).round(2)
-    return nudges[np.abs(nudges) <= LIMIT][:PER_ROUND].tolist() * ROUNDS
 
 
 def errors(seeds, questions):
@@ -28,7 +21,7 @@ def errors(seeds, questions):
         return {name: [spending.after[name].error for spending in spendings] for name in names}
 
     general = spend(AUTOMATIC)
-    runs = [general | spend(["question", "own"], question=each, own=nearest_allowed(each)) for each in questions]
+    runs = [general | spend(["question", "own"], question=q, own=nearest_allowed(q) * ROUNDS) for q in questions]
     return {name: np.array([run[name] for run in runs]) for name in runs[0]}
 
 

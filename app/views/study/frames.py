@@ -5,16 +5,17 @@ from typing import Any
 import numpy as np
 
 from .... import sim
-from ....sim.arrays import Progress
+from ....sim.arrays import Progress, portion
 from ....sim.calm import grid_index
-from ....sim.study import STUDY_SEEDS
+from ....sim.strategies import nearest_allowed
+from ....sim.study import STUDY_ROUNDS, STUDY_SEEDS
 from ...render.frame import Block, Frame
 from ...render.readouts import all_written, below, fixed, metres, speed
 from ...render.scene import covering, label, line, marks, scene
 from ...render.series import SERIES
 from ...render.templates import render
 from ...settings.parameters import Values
-from ..question.frames import too_near
+from ..question.frames import NEAREST, too_near
 
 
 def _verdict(study: sim.Study, means: dict[str, float]) -> str:
@@ -47,24 +48,34 @@ def study_scene(study: sim.Study, means: dict[str, float]) -> dict[str, Any]:
     return scene(x_span, (0.5 - len(worst), 0.5), pieces, " ".join(about))
 
 
-def _at_the_question(study: sim.Study, question: float) -> Frame:
+def _at_the_question(study: sim.Study, nearest: sim.Ensemble, question: float) -> Frame:
     """That strategy does not aim at the worst error, so it is judged apart."""
     errors = {name: float(each.error[:, grid_index(question)].mean()) for name, each in study.after.items()}
     added = slice(study.setup.first_nudges, None)
     breaches = {name: int(too_near(each.nudges[:, added], question).sum()) for name, each in study.after.items()}
+    control = float(nearest.error[:, grid_index(question)].mean())
     verdict = (
         f"Spending for the question aims only at {speed(question)}, so we judge it there. "
         f"Its error there averages {metres(errors['question'])}. "
         f"Disagreement’s averages {metres(errors['disagreement'])}, and it tried too near the question "
-        f"from {breaches['disagreement']} of the {STUDY_SEEDS} first logs."
+        f"from {breaches['disagreement']} of the {STUDY_SEEDS} first logs. "
+        f"Simply trying the nearest allowed nudges, with no model, averages {metres(control)}."
     )
-    return Frame({"question_verdict": verdict}, html={"question": render("study/question.html", breaches=breaches)})
+    text = {"question_verdict": verdict, "nearest_error": fixed(control)}
+    text["nearest_worst"] = fixed(float(nearest.worst.mean()))
+    return Frame(text, html={"question": render("study/question.html", breaches=breaches, nearest=NEAREST)})
 
 
 def study_block(values: Values, progress: Progress) -> Block:
-    study = sim.study(None, progress, **values)
+    question = values["question"]
+    main_share = 1 if question is None else 0.8
+    study = sim.study(None, portion(progress, 0, main_share), **values)
     means = {name: float(each.worst.mean()) for name, each in study.after.items() if name != "question"}
     text = all_written(study.readouts()) | {"verdict": _verdict(study, means)}
     html = {"means": render("study/means.html", names=list(means))}
-    asked = {} if values["question"] is None else {"": _at_the_question(study, values["question"])}
+    asked = {}
+    if question is not None:
+        settings = {**values, "own": nearest_allowed(question) * STUDY_ROUNDS}
+        control = sim.study(["own"], portion(progress, main_share, 1), **settings)
+        asked[""] = _at_the_question(study, control.after["own"], question)
     return {"": Frame(when={"answers": Frame(text, {"study": study_scene(study, means)}, html, when=asked)})}

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from nudgelab import sim
-from support.claims import check
+from support.claims import Shown, check
 from support.ensemble_claims import NAMES
 from support.frames import frames
 
@@ -17,7 +17,11 @@ def test_each_strategy_is_scored_on_what_it_aims_at():
     means = {name: errors.mean() for name, errors in worst.items()}
     there = {name: ensemble.error[:, 20].mean() for name, ensemble in after.items()}
     near = {name: (np.abs(each.nudges[:, 4:] + 2).round(6) < 0.4).any(axis=1).sum() for name, each in after.items()}
+    control = sim.study(["own"], own=[-2.4, -1.6, -2.8, -1.2] * 2, **settings).after["own"]
     claims = {
+        "Simply trying the nearest allowed nudges, with no model, averages # m": lambda mean: (
+            mean == control.error[:, 20].mean()
+        ),
         "Disagreement beats random from # of the 20 first logs": lambda wins: (
             wins == sum(worst["disagreement"] < worst["random"])
         ),
@@ -37,5 +41,6 @@ def test_each_strategy_is_scored_on_what_it_aims_at():
     for words in frame.text["verdict"], frame.text["question_verdict"], *re.split(r"(?<=\.) ", frame.about["study"]):
         check(words, claims)
     assert "for the question" not in frame.html["means"] + frame.about["study"]
-    assert re.findall(r"<td>(\d+)</td>", frame.html["question"]) == [str(count) for count in near.values()]
+    assert re.findall(r"<td>(\d+)</td>", frame.html["question"]) == [*map(str, near.values()), "0"]
+    assert Shown(frame.text["nearest_worst"]) == control.worst.mean()
     assert near["question"] == 0
