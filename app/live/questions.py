@@ -32,6 +32,7 @@ def _case(config: PageConfig, request: Request) -> Question:
     story = story_of(deck, case)
     letters, text = LETTERS[: len(story.options)], block[NO_CHOICE].text
     best = int(story.problem.risks.argmin())
+    judged = verdict(story, best)
     html = {name: markup.value for name, markup in block[NO_CHOICE].html.items()}
     return Question(
         name=f"Case {case}" if case else "Warm-up",
@@ -40,9 +41,7 @@ def _case(config: PageConfig, request: Request) -> Question:
         prompt="Which experiment helps most with that question?",
         options={letter: text[f"option_{letter}"] for letter in letters} | {LETTERS[-1]: "Stop, and run nothing"},
         right=[letter for experiment, letter in enumerate(letters) if is_winner(story.problem, experiment)],
-        explanation=" ".join(verdict(story.problem, best)).removeprefix(
-            "Yes, "
-        ),  # Every phone reads it, however it voted.
+        explanation=f"{judged.neutral_headline} {judged.reason}",
         reveal={"choice": letters[best], "deck": deck_in_links(deck)},
         picture=render("board.html", letters=letters, text=text, html=html),
     )

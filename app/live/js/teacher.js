@@ -150,7 +150,7 @@ widget.addEventListener("render", () => {
   if (isShowing(classPlot.element)) showClassPlot();
   // Reveal chooses the best experiment, for which the class has earned no praise.
   for (const headline of all(root, "[data-part=case] [data-text=verdict]"))
-    write(headline, headline.textContent.replace(/^Yes, /, ""));
+    write(headline, widget.partOf(headline).frame.text.neutral_verdict ?? "");
 });
 const line = new Line("steer", receive, () => {
   write(one(root, "[data-trouble]"), "The phones are out of reach. If this lasts, open the link in the terminal.");

@@ -50,9 +50,10 @@ def one_run(problem: Problem, experiment: int, random: np.random.Generator) -> t
     chances = problem.outcome_probabilities[experiment]
     outcome = random.choice(len(chances), p=chances / chances.sum())
     after = problem.posteriors[experiment, outcome]
+    chance = percent(chances[outcome]) if chances[outcome] > 0.005 else f"under {percent(0.01)}"
     seen = (
         f"Suppose that you run your experiment once, and {problem.outcomes[experiment][outcome]}. That had a chance of "
-        f"{percent(chances[outcome])}. Your chance of “yes” then goes from "
+        f"{chance}. Your chance of “yes” then goes from "
         f"{percent(float(problem.weights @ problem.answers))} to {percent(float(after @ problem.answers))}. "
         "Your score averages over every outcome, so luck plays no part in it."
     )

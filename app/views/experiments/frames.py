@@ -42,8 +42,8 @@ def _results(story: Story, letter: str, values: Values) -> Frame:
     seen, weights = "With no experiment you see nothing new, so the weights stay as they were.", ""
     if chosen is not None:
         seen, weights = one_run(problem, chosen, np.random.default_rng([values["seed"], values["case"], chosen]))
-    headline, reason = verdict(problem, chosen)
-    text = {"verdict": headline, "reason": reason, "seen": seen}
+    headline, neutral_headline, reason = verdict(story, chosen)
+    text = {"verdict": headline, "neutral_verdict": neutral_headline, "reason": reason, "seen": seen}
     text |= {f"gain_{each}": gain(problem, experiment) for each, experiment in experiments.items()}
     flags = [f"best={each}" for each, experiment in experiments.items() if is_winner(problem, experiment)]
     html = {"choices": choices_table(problem, letter), "weights": weights}

@@ -49,7 +49,12 @@ def _three_friends(deck: Cases, case: int) -> Story:
         worlds=tuple(", ".join(order) for order in orders),
         experiments=tuple(f"set {each.target} to {each.value}" for each in EXPERIMENTS),
         outcomes=tuple(
-            (f"{listed(both)} stay home", f"{second[0]} goes out", f"{first[0]} goes out", f"{listed(both)} go out")
+            (
+                f"{listed(both)} stay home",
+                f"{second[0]} goes out without {first[0]}",
+                f"{first[0]} goes out without {second[0]}",
+                f"{listed(both)} go out",
+            )
             for _, second, first, both in parties
         ),
     )

@@ -1,31 +1,19 @@
-"""Why an experiment helps: it tells apart the worlds that disagree about the question."""
+"""Which experiment is best, and a reason that can be checked against the bars and answers on the board."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ....sim.arrays import Floats, Integers
 from ....sim.choice import Problem
 from ....sim.choice.generate import NEAR_TIE_SPAN
-from ....sim.choice.risk import world_information
 from ....sim.choice.scoring import TIE
 from ...render.readouts import listed, percent
+from .clues import Clue, Group, strongest_clue
 from .deck import LETTERS
+from .story import Story
 
 _NO_DOUBT = 5e-5  # nats: a risk that is written as 0
-
-
-def sides(problem: Problem) -> list[Integers]:
-    """The worlds, split where their answers are farthest apart. Worlds that all agree make one side."""
-    rising = np.argsort(problem.answers, kind="stable")
-    if problem.risk_now < _NO_DOUBT:
-        return [np.sort(rising)]
-    return [np.sort(side) for side in np.split(rising, [np.diff(problem.answers[rising]).argmax() + 1])]
-
-
-def _side_information(problem: Problem) -> Floats:
-    """What each experiment teaches about which side the real world is on, in nats."""
-    split = sides(problem)
-    tables = [np.average(problem.tables[:, side], axis=1, weights=problem.weights[side]) for side in split]
-    return world_information(np.array([problem.weights[side].sum() for side in split]), np.stack(tables, axis=1))
+_SIMILAR_GAINS = 0.05  # as shares of the risk
 
 
 def is_best(problem: Problem, experiment: int) -> bool:
@@ -47,34 +35,80 @@ def gain(problem: Problem, experiment: int) -> str:
     return f"{percent(problem.question_information[experiment] / problem.risk_now)} less doubt"
 
 
-def _named(side: Integers) -> str:
-    return f"world{'s' * (len(side) > 1)} {listed([str(world + 1) for world in side])}"
+def _letter(experiment: int) -> str:
+    return LETTERS[experiment].upper()
 
 
-def _reason(problem: Problem, best: int) -> str:
-    about_sides, letter = _side_information(problem), LETTERS[best].upper()
-    first, second = sorted(sides(problem), key=min)
-    split = f"On your question, {_named(first)} disagree{'s' * (len(first) == 1)} with {_named(second)}."
-    if about_sides[best] >= about_sides.max() - TIE:
-        reason = f"{split} {letter} is best at telling those two sides apart."
-    else:
-        reason = f"{split} On average, the outcome of {letter} says most about which answer to expect."
+def _named(group: Group) -> str:
+    noun = "world" if len(group.worlds) == 1 else "worlds"
+    return f"{noun} {listed([str(world + 1) for world in group.worlds])}"
+
+
+def _answer(problem: Problem, group: Group) -> str:
+    if len({percent(answer) for answer in problem.answers[group.worlds]}) == 1:
+        return percent(group.answer)
+    if np.ptp(problem.weights[group.worlds]) > TIE:
+        return f"a weighted average of {percent(group.answer)}"
+    return f"an average of {percent(group.answer)}"
+
+
+def _answers(problem: Problem, clue: Clue) -> str:
+    return f"{_answer(problem, clue.tall)} against {_answer(problem, clue.short)}"
+
+
+def _against_the_rest(story: Story, best: int, best_clue: Clue) -> str:
+    """The experiment that teaches most about the world is read in the same way as the best one."""
+    problem = story.problem
     broadest = int(problem.world_information.argmax())
     if problem.risks[broadest] - problem.risks[best] <= NEAR_TIE_SPAN:
-        return reason
-    within = problem.world_information[broadest] > 2 * about_sides[broadest]
-    flaw = "mostly tells apart worlds on the same side" if within else "less about your question"
-    return f"{reason} {LETTERS[broadest].upper()} teaches more about the world, but {flaw}."
+        return "No other experiment gives a stronger one."
+    start, clue = f"{_letter(broadest)} teaches more about the world, but", strongest_clue(problem, broadest)
+    if clue is None or clue.points_apart >= best_clue.points_apart:
+        return f"{start} less about your question."
+    bar = story.bars[broadest][clue.outcome]
+    if not clue.points_apart:
+        return f"{start} its “{bar}” bar separates worlds with the same average answer."
+    return f"{start} its “{bar}” bar separates closer answers: {_answers(problem, clue)}."
 
 
-def verdict(problem: Problem, chosen: int | None) -> tuple[str, str]:
-    """A headline and its reason. `chosen` is None for stopping."""
+def _reason(story: Story, best: int) -> str:
+    letter, clue = _letter(best), strongest_clue(story.problem, best)
+    if clue is None or not clue.points_apart:
+        return "It leaves the least doubt, though that is hard to see in the bars."
+    return (
+        f"{letter}’s “{story.bars[best][clue.outcome]}” bar is taller in {_named(clue.tall)} than in "
+        f"{_named(clue.short)}. Their answers differ too: {_answers(story.problem, clue)}. "
+        f"So {letter} gives a clue to the answer. {_against_the_rest(story, best, clue)}"
+    )
+
+
+def _tie_reason(problem: Problem) -> str:
+    if np.ptp(problem.risks) > _SIMILAR_GAINS * problem.risk_now:
+        return "There is so little doubt to remove that your choice hardly matters."
+    return "No experiment helps with your question much more than another."
+
+
+class Verdict(NamedTuple):
+    headline: str  # for the student who made the choice
+    neutral_headline: str  # for a class, however it voted
+    reason: str
+
+
+def verdict(story: Story, chosen: int | None) -> Verdict:
+    """`chosen` is None for stopping."""
+    problem = story.problem
     if problem.risk_now < _NO_DOUBT:
-        return "No experiment is needed.", "These worlds all but agree on your question."
+        headline = "No experiment is needed."
+        return Verdict(headline, headline, "The likely worlds all but agree on your question.")
     if _is_near_tie(problem):
-        return "This case is a near tie.", "No experiment helps with your question much more than another."
-    if chosen is not None and is_best(problem, chosen):
-        return f"Yes, {LETTERS[chosen].upper()} is the best choice.", _reason(problem, chosen)
+        headline = "This case is a near tie."
+        return Verdict(headline, headline, _tie_reason(problem))
     best = int(problem.risks.argmin())
-    missed = "You chose to stop" if chosen is None else f"You chose {LETTERS[chosen].upper()}"
-    return f"{missed}, but {LETTERS[best].upper()} is the best choice.", _reason(problem, best)
+    if chosen is None:
+        opening = "You chose to stop, but"
+    elif is_best(problem, chosen):
+        opening, best = "Yes,", chosen
+    else:
+        opening = f"You chose {_letter(chosen)}, but"
+    neutral = f"{_letter(best)} is the best choice."
+    return Verdict(f"{opening} {neutral}", neutral, _reason(story, best))

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.views.experiments import drawing
 from nudgelab.app.views.experiments.deck import deck_in_links, fingerprint, read_deck
 from nudgelab.app.views.experiments.story import story_of
 from nudgelab.app.views.experiments.verdict import verdict
-from nudgelab.sim.choice import standard_cases, two_bit_problem
-from support.claims import check
+from nudgelab.sim.choice import Cases, make_cases, make_contrasting_cases, standard_cases, two_bit_problem
+from support.claims import Shown, check
 from support.frames import frames
 
 PUBLISHED = Path(__file__).parents[2] / "data/published-cases.json"
@@ -23,48 +24,80 @@ def problem_of(case):
     return DECK.problem(case - 1) if case else two_bit_problem()
 
 
-def information(joint):
-    independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
-    return sum(p * np.log(p / q) for p, q in zip(joint.ravel(), independent.ravel(), strict=True) if p > 0)
+def board_of(story):
+    """What a student sees: each world's answer in percent, and each named bar's height in every world."""
+    answers = np.array(re.findall(r"<b>(\d+)", drawing.answers(story)), float)
+    bars = {}
+    for experiment, letter in zip(range(len(story.options)), "ABC", strict=False):
+        markup = drawing.predictions(story, experiment)
+        heights = np.array(re.findall(r"--height: ([\d.]+)", markup), float).reshape(len(answers), -1)
+        bars[letter] = dict(zip(re.findall(r"<span>(\w+)</span>", markup), heights.T, strict=True))
+    return answers, bars
 
 
-def verdict_claims(problem, chosen, words):
-    place, risks = "ABC".index, problem.risks
-    sides = [[int(n) - 1 for n in re.findall(r"\d", side)] for side in re.findall(r"worlds? (\d[\d, and]*)", words)]
-    joints = problem.weights[:, None] * problem.tables
-    of_world = np.array([information(joint) for joint in joints])
-    of_side = np.array([information(np.array([j[side].sum(axis=0) for side in sides])) for j in joints if sides])
-
-    def is_widest_split(*_):
-        low, high = sorted((problem.answers[side] for side in sides), key=max)
-        whole = sorted(sides[0] + sides[1]) == list(range(len(problem.answers)))
-        return whole and high.min() - low.max() == np.diff(np.sort(problem.answers)).max()
+def check_verdict(story, chosen, words):
+    problem, (answers, bars) = story.problem, board_of(story)
+    risks, place, distances = problem.risks, "ABC".index, []
 
     def is_best(letter):
-        return risks[place(letter.strip())] <= risks.min() + 1e-12
+        return risks[place(letter)] <= risks.min() + 1e-12
 
-    return {
-        "No experiment is needed. These worlds all but agree on your question": problem.risk_now < 1e-4,
-        "This case is a near tie. No experiment helps with your question much more than another": np.ptp(risks) <= 1e-4,
+    def groups(letter, bar):
+        """The worlds above and below the biggest step in a bar, which must be big enough to see."""
+        heights = bars[letter][bar]
+        steps = np.diff(np.sort(heights))
+        assert steps.max() > 0.038
+        is_tall = heights > np.sort(heights)[steps.argmax()]
+        return np.flatnonzero(is_tall), np.flatnonzero(~is_tall)
+
+    def are_the_answers(letter, bar, *phrases):
+        said = [int(re.search(r"\d+", phrase)[0]) for phrase in phrases]
+        for worlds, phrase, figure in zip(groups(letter, bar), phrases, said, strict=True):
+            assert figure == pytest.approx(np.average(answers[worlds], weights=problem.weights[worlds]), abs=1.001)
+            assert ("average" in phrase) == (np.ptp(answers[worlds]) > 0)
+            assert "weighted" in phrase or "average" not in phrase or np.ptp(problem.weights[worlds]) < 1e-9
+        distances.append(abs(said[0] - said[1]))
+        return True
+
+    def is_a_clue(letter, bar, tall, short, tall_answer, short_answer, again):
+        letter = letter.strip()
+        for worlds, named in zip(groups(letter, bar), (tall, short), strict=True):
+            assert [int(number) - 1 for number in re.findall(r"\d", named)] == list(worlds)
+        return again == letter and is_best(letter) and are_the_answers(letter, bar, tall_answer, short_answer)
+
+    def teaches_more(letter):
+        return problem.world_information.argmax() == place(letter.strip()) and not is_best(letter.strip())
+
+    def has_same_average(letter, bar):
+        tall, short = (np.average(answers[each], weights=problem.weights[each]) for each in groups(letter.strip(), bar))
+        return teaches_more(letter) and abs(tall - short) <= 2
+
+    shares = risks / max(problem.risk_now, 1e-300)
+    claims = {
+        "No experiment is needed. The likely worlds all but agree on your question": problem.risk_now < 1e-4,
+        "This case is a near tie": np.ptp(risks) <= 1e-4,
+        "No experiment helps with your question much more than another": np.ptp(shares) <= 0.05,
+        "There is so little doubt to remove that your choice hardly matters": problem.risk_now < 0.002,
         "Yes, @ is the best choice": lambda letter: place(letter) == chosen and is_best(letter),
         "You chose to stop, but @ is the best choice": lambda letter: chosen is None and is_best(letter),
         "You chose @, but @ is the best choice": lambda mine, best: (
             place(mine) == chosen and is_best(best) and not is_best(mine)
         ),
-        "On your question, @ disagrees with @": is_widest_split,
-        "On your question, @ disagree with @": is_widest_split,
-        "@ is best at telling those two sides apart": lambda letter: (
-            is_best(letter) and of_side[place(letter.strip())] > of_side.max() - 1e-9
+        "@’s “@” bar is taller in @ than in @. Their answers differ too: @ against @. "
+        "So @ gives a clue to the answer": lambda *said: is_a_clue(*said) and distances[0] > 0,
+        "No other experiment gives a stronger one": lambda: is_best(re.search(r"So (\w)", words)[1]),
+        "It leaves the least doubt, though that is hard to see in the bars": lambda: (
+            risks.mean() - risks.min() < 0.01  # never in a case that `cases make` calls informative
         ),
-        "On average, the outcome of @ says most about which answer to expect": is_best,
-        "@ teaches more about the world, but mostly tells apart worlds on the same side": lambda letter: (
-            of_world.argmax() == place(letter.strip()) != risks.argmin()
-            and of_side[of_world.argmax()] < of_world.max() / 2
+        "@ teaches more about the world, but its “@” bar separates closer answers: @ against @": lambda letter, *said: (
+            teaches_more(letter) and are_the_answers(letter.strip(), *said) and distances[1] < distances[0]
         ),
-        "@ teaches more about the world, but less about your question": lambda letter: (
-            of_world.argmax() == place(letter.strip()) and not is_best(letter)
+        "@ teaches more about the world, but its “@” bar separates worlds with the same average answer": (
+            has_same_average
         ),
+        "@ teaches more about the world, but less about your question": teaches_more,
     }
+    check(words, claims)
 
 
 def outcome_index(case, experiment, words):
@@ -72,7 +105,8 @@ def outcome_index(case, experiment, words):
     if not case:
         return int("heads" in words)
     first, second = "YZ" if experiment == 0 else "XZ"
-    return 0 if "stay home" in words else 2 * (first in words) + (second in words)
+    out = words.partition("without")[0]
+    return 0 if "stay home" in words else 2 * (first in out) + (second in out)
 
 
 def outcome_claims(case, chosen):
@@ -81,11 +115,12 @@ def outcome_claims(case, chosen):
     def follows_bayes(outcome, chance, before, after):
         joint = problem.weights * problem.tables[chosen, :, outcome_index(case, chosen, outcome)]
         expected = joint.sum(), problem.weights @ problem.answers, joint @ problem.answers / joint.sum()
-        return (chance, before, after) == tuple(100 * share for share in expected)
+        is_chance = expected[0] < 0.01 if chance == "under 1" else Shown(chance) == 100 * expected[0]
+        return is_chance and (before, after) == (100 * expected[1], 100 * expected[2])
 
     return {
         "With no experiment you see nothing new, so the weights stay as they were": chosen is None,
-        "Suppose that you run your experiment once, and @. That had a chance of # %. Your chance of “yes” then goes "
+        "Suppose that you run your experiment once, and @. That had a chance of @ %. Your chance of “yes” then goes "
         "from # % to # %. Your score averages over every outcome, so luck plays no part in it": follows_bayes,
     }
 
@@ -102,7 +137,8 @@ def test_each_choice_in_each_case(case):
     for chosen, letter in [*enumerate("abc"[: len(problem.risks)]), (None, "s")]:
         text = block[letter].text
         words = f"{text['verdict']} {text['reason']}"
-        check(words, verdict_claims(problem, chosen, words))
+        check_verdict(story_of(DECK, case), chosen, words)
+        assert text["verdict"].endswith(text["neutral_verdict"]) and "You" not in text["neutral_verdict"]
         check(text["seen"], outcome_claims(case, chosen))
         for sentence in re.split(r"(?<=\.) ", block[letter].about["teaching"]):
             check(sentence, taught)
@@ -112,13 +148,22 @@ def test_each_choice_in_each_case(case):
             assert (f"best={option}" in block[letter].flags) == (f"{option.upper()} is the best" in words)
 
 
-def test_the_verdict_is_true_of_every_published_case_and_of_worlds_that_agree():
-    published = read_deck(PUBLISHED)
+def unfiltered_cases(count, worlds):
+    """As a teacher's own file may hold: any table, from flat to steep, and uneven weights."""
+    random, flags = np.random.default_rng(worlds), np.ones(count, bool)
+    joint = np.exp(random.normal(size=(count, 8)) * random.uniform(0, 3, (count, 1)))
+    orders = np.array([random.permutation(6)[:worlds] for _ in range(count)])
+    return Cases(joint / joint.sum(1, keepdims=True), orders, random.dirichlet([1] * worlds, count), flags, flags)
+
+
+def test_the_verdict_is_true_of_the_board_in_any_deck():
     independent = replace(DECK.select([0]), joint=np.full((1, 8), 1 / 8))
-    for deck in published, independent:
+    decks = [read_deck(PUBLISHED), make_cases(90, seed=1), make_contrasting_cases(24, seed=1), independent]
+    for deck in decks + [unfiltered_cases(40, worlds) for worlds in range(2, 7)]:
         for case in range(1, len(deck) + 1):
-            words = " ".join(verdict(story_of(deck, case).problem, case % 3))
-            check(words, verdict_claims(deck.problem(case - 1), case % 3, words))
+            story, chosen = story_of(deck, case), (0, 1, 2, None)[case % 4]
+            judged = verdict(story, chosen)
+            check_verdict(story, chosen, f"{judged.headline} {judged.reason}")
 
 
 @pytest.mark.parametrize("case", [0, 1, 2, 5])

@@ -39,7 +39,7 @@ def notice(widget):
 def test_it_opens_with_the_two_coins(open_page, either):
     widget = open_page(f"{either}?view=experiments")
     expect(widget.page.locator("[data-html=choices]")).to_have_count(0)
-    assert "B is best at telling those two sides apart" in widget.press("See V exactly").sentence("case")
+    assert "but B is the best choice" in widget.press("See V exactly").sentence("case")
     assert "nats" not in widget.page.locator("[data-part=case]").inner_text()
     assert choices_table(widget) == [[0.6931, 0, 0.6931], [0.5004, 0.1927, 0.1927], [0.6931, 0, 0]]
     assert len(widget.drawn("teaching", "bands")["x"]) == 4
