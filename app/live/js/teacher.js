@@ -139,7 +139,7 @@ root.addEventListener("click", (event) => {
 // The clicker goes through the cases as it goes through the tour.
 addEventListener("keydown", (event) => {
   const by = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!by || followed()?.part !== "case" || event.ctrlKey || event.metaKey || targetOf(event, "input, select")) return;
+  if (!by || followed()?.part !== "case" || event.ctrlKey || event.metaKey || targetOf(event, "input")) return;
   event.preventDefault();
   if (event.repeat) return;
   if (by > 0 && !isGiven("choice")) COMMANDS.reveal();

@@ -9,7 +9,7 @@ import numpy as np
 from .... import sim
 from ....sim import world
 from ....sim.arrays import Progress
-from ....sim.replay import CAUSES
+from ....sim.replay import CAUSES, average_readouts
 from ...errors import UserError
 from ...render.frame import Block, Frame, PackedRows, Shared
 from ...render.readouts import all_written, below, counted, fixed, metres, signed, speed
@@ -125,13 +125,13 @@ def _verdict(replay: sim.Replay, twin: int, readouts: dict[str, float | None]) -
     return f"{really}{wall}. The “{SERIES['state'].name}” model {says}."
 
 
-def _average_in_words(setup: sim.LogSetup, effect: float, slope: float | None) -> str:
-    sentences = []
+def _average_in_words(setup: sim.LogSetup, effect: float, slope: float | None) -> dict[str, str]:
+    text = all_written(average_readouts(effect, slope))
     if below(effect, setup.world.nudge_gain):
-        sentences.append(f"Some balls bounce, so it is less than the {metres(setup.world.nudge_gain)} of free flight.")
+        text["average_note"] = f"Some balls bounce, so it is less than free flight’s {metres(setup.world.nudge_gain)}."
     if slope is not None:
-        sentences.append(f"The “{SERIES['state'].name}” model says {metres(slope)}.")
-    return " ".join(sentences)
+        text["average_side"] = "too high" if below(effect, slope) else "too low" if below(slope, effect) else "the same"
+    return text
 
 
 def replay_block(
@@ -147,7 +147,7 @@ def replay_block(
     slope, replay = sweep[0].fits["state"].slope, sim.replay(episode, twins, **settings)
     fixed_plots = {"picker": Shared(_picker(sweep, episode, offered)), "belief": Shared(_belief(replay))}
     paths, times = PackedRows(replay.positions.T, 3), Shared(replay.times)
-    overall = all_written({"average_effect": effect}) | {"average_note": _average_in_words(setup, effect, slope)}
+    overall = _average_in_words(setup, effect, slope)
     caption = (
         f"Ball {episode} of the {setup.who}’s log, at noise {setup.noise:g} m/s "
         f"with {counted(setup.watched, 'step')} watched."

@@ -69,5 +69,7 @@ def test_the_mean_difference_is_set_beside_free_flight_and_the_model(settings):
         sim.analyse(**settings).fits["state"].slope,
     )
     assert figures_in(text["average_effect"]) == [effect]
-    beside = [sim.TRUE_EFFECT] if effect < 1.43 else []
-    assert figures_in(text["average_note"]) == (beside if slope is None else [*beside, slope])
+    assert figures_in(text.get("average_note", "")) == ([sim.TRUE_EFFECT] if effect < 1.43 else [])
+    if slope is not None:
+        assert figures_in(text["average_miss"]) == [effect - slope]
+        assert ("high" in text["average_side"]) == (slope > effect)

@@ -23,7 +23,7 @@ def test_the_log_card_shows_the_lessons_figures(open_page, either):
     widget.press("coin", "radio").slide("noise", 0.5)
     widget.shows(slope_state="1.42", see_error_state="0.49", do_error_state="0.48", log_cost="0.88")
     widget.slide("noise", 1.5).shows(slope_state="1.15")
-    assert "The log is right" in widget.sentence("log")
+    assert "randomised trial" in widget.sentence("log")
     widget.shows(marginal_effect="1.16", robust_error_state="0.028", standard_error_state="0.016")
 
 

@@ -89,7 +89,7 @@ def test_the_replay_respects_reduced_motion(open_page, exported, motion):
 def test_more_data_does_not_help(open_page, served):
     widget = open_page(served).unfold("More data").shows(bootstrap_spread="0.019", bootstrap_miss="1.31")
     assert "bias" in widget.sentence("data")
-    assert number(widget.type("episodes", 200_000).readouts()["bootstrap_spread"]) < 0.002
+    assert number(widget.type("Balls in the log", 200_000).readouts()["bootstrap_spread"]) < 0.002
     expect(widget.page.get_by_text("The dots are a sample: 1,000 of 200,000")).to_be_visible()
     widget.press("1,000").slide("noise", 1).press("walls", "checkbox").shows(slope_state="1.31").type("seed", 41)
     assert widget.readouts().items() <= report_for(widget.query(), "--bootstrap").items()

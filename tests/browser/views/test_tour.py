@@ -103,12 +103,12 @@ def test_a_file_offers_only_what_it_can_explore(open_page, exported):
     widget = open_page(f"{exported}?step=12&guesses=__a____aaaaa")
     expect(widget.control("link", "Explore this")).to_have_count(0)
     expect(widget.control("button", "Hand in")).to_be_visible()
-    widget.press("Step 8", "link").press("Explore this", "link").shows(worst_disagreement="0.8")
+    widget.press("Step 4", "link").press("Show the answer").press("Explore this", "link").shows(slope_belief="0.76")
 
 
 def test_a_prediction_stands_until_all_are_cleared(open_page, served):
     widget = open_page(f"{served}?step=1").press("Less than 0.5").press("More than 1")
-    assert widget.sentence("tour").startswith("Not quite.")
+    assert widget.sentence("tour").startswith("Not quite")
     widget.press("Next step", "link").press("More than 1")
     assert state(widget, "guesses") == ["ac"]
     assert state(widget.press("Clear predictions"), "step", "guess", "guesses") == [1, "none", ""]
