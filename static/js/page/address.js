@@ -5,7 +5,9 @@ import { pick, withRole } from "../state/values.js";
 import { all } from "../view/dom.js";
 import { extensions } from "../view/extensions.js";
 
-const REWRITE_INTERVAL = 350; // ms; Safari refuses more than 100 rewrites in 30 s
+// WebKit throws after 100 calls in 30 s, pushState and replaceState together. These allow 75, and a burst on top.
+const CALL_INTERVAL = 400; // ms
+const BURST = 20; // calls
 
 /** @type {(config: Config, state: State, otherKeys?: string[][]) => string} */
 export const linkTo = (config, state, otherKeys) => location.href.split(/[?#]/)[0] + queryFor(config, state, otherKeys);
@@ -13,6 +15,9 @@ export const linkTo = (config, state, otherKeys) => location.href.split(/[?#]/)[
 export class AddressBar {
   #timer = 0;
   #lastWritten = Number.NEGATIVE_INFINITY;
+  /** When the calls made so far would have ended, had they come one to an interval. */
+  #busyUntil = 0;
+  #needsNewEntry = false;
   #travelling = false;
   /** When the state last changed. Each entry of the history keeps its own. */
   #changedAt = history.state?.changedAt ?? 0;
@@ -32,11 +37,21 @@ export class AddressBar {
   #follow(before) {
     // A frame keeps out of its course page's history.
     if (!this.#travelling && parent === window && this.widget.areElsewhere(before, this.widget.state)) {
-      this.write(before);
-      history.pushState(null, "");
+      if (this.#timer && this.#mayCallNow) this.#catchUp(before);
+      this.#needsNewEntry = true;
     }
     this.#changedAt = Date.now();
-    this.#timer ||= setTimeout(() => this.write(), this.#lastWritten + REWRITE_INTERVAL - performance.now());
+    // Places that follow each other too fast share one entry.
+    if (this.#needsNewEntry && this.#mayCallNow) this.#catchUp();
+    else this.#timer ||= setTimeout(() => this.#catchUp(), this.#lastWritten + CALL_INTERVAL - performance.now());
+  }
+
+  get #mayCallNow() {
+    return this.#busyUntil - performance.now() < BURST * CALL_INTERVAL;
+  }
+
+  #catchUp(state = this.widget.state) {
+    this.write(state, this.#needsNewEntry ? "pushState" : "replaceState");
   }
 
   /** Back and Forward change the place alone, so that they lose no work, unless the entry is newer than all we have. */
@@ -44,10 +59,11 @@ export class AddressBar {
     const { config, state } = this.widget;
     const entry = readLink(config, location.search).state;
     const isNewer = history.state?.changedAt > this.#changedAt;
+    this.#needsNewEntry = false;
     this.#travelling = true;
     this.widget.replace(isNewer ? entry : withChanges(config, state, pick(entry, withRole(config, "place"))));
     this.#travelling = false;
-    this.write();
+    if (this.#mayCallNow) this.write();
   }
 
   /** Links change the page in place, but each has the true address, to copy or open elsewhere. */
@@ -59,12 +75,15 @@ export class AddressBar {
     }
   }
 
-  write(state = this.widget.state) {
+  /** @param {State} state @param {"pushState" | "replaceState"} method */
+  write(state = this.widget.state, method = "replaceState") {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    this.#needsNewEntry = false;
     this.#lastWritten = performance.now();
+    this.#busyUntil = Math.max(this.#busyUntil, this.#lastWritten) + CALL_INTERVAL;
     if (location.protocol === "about:") return; // A page given as srcdoc has no address.
     const address = linkTo(this.widget.config, state, this.otherKeys) + location.hash;
-    history.replaceState({ changedAt: this.#changedAt }, "", address);
+    history[method]({ changedAt: this.#changedAt }, "", address);
   }
 }

@@ -53,6 +53,8 @@ putAwayUnwanted(root, flagsOf(config, state));
 const widget = new Widget(root, config, state, (key) => blocks[key] ?? arrived(key));
 window.nudgelab = widget;
 const addressBar = new AddressBar(widget);
+// A link may imply more than it says. One with a slip stays as it came, so that it can be mended.
+if (location.search && !notes.size) addressBar.write();
 bindShare(widget);
 reportHeight();
 renderWhileThePageArrives(widget);

@@ -1,5 +1,7 @@
 """All state is in the address, and no address breaks the page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -69,3 +71,28 @@ def test_a_view_shows_one_card_alone(open_page, either, view, has, lacks):
     widget = open_page(f"{either}?view={view}")
     expect(widget.page.locator(f"[data-view={view}] [data-readout={has}]")).to_be_visible()
     expect(widget.page.locator(f"[data-readout={lacks}]")).to_have_count(0)
+
+
+def test_the_address_gains_what_a_link_implies(open_page, served):
+    widget = open_page(f"{served}?view=ensemble&open=question", settle=False)
+    expect(widget.page).to_have_url(re.compile(r"[?&]question=2\b"))
+
+
+def test_quick_steps_stay_within_webkits_limit_on_history_calls(open_page, exported):
+    """It throws after 100 calls in 30 s."""
+    page = open_page("about:blank", settle=False).page
+    page.clock.install()
+    page.goto(f"{exported}?view=experiments")
+    page.evaluate("""() => {
+      window.calls = [];
+      for (const name of ["pushState", "replaceState"]) {
+        const call = history[name].bind(history);
+        history[name] = (...given) => (calls.push(performance.now()), call(...given));
+      }
+      nudgelab.render = () => {}; // Drawing 300 cases would take seconds.
+      for (let turn = 1; turn <= 300; turn++) setTimeout(() => nudgelab.act({ case: turn % 13 }), 110 * turn);
+    }""")
+    page.clock.run_for(34_000)
+    calls = page.evaluate("calls")
+    assert max(sum(start <= time <= start + 30_000 for time in calls) for start in calls) <= 100
+    assert page.evaluate("new URL(location).searchParams.get('case')") == str(300 % 13)
