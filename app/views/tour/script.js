@@ -1,10 +1,12 @@
 // A presenter's clicker sends PageDown and PageUp. PageDown reveals, then moves on; PageUp goes back a step.
 import { BLANK } from "../../../static/js/state/rules.js";
 import { press } from "../../../static/js/view/actions.js";
-import { all, one, targetOf } from "../../../static/js/view/dom.js";
+import { all, isShowing, one, targetOf } from "../../../static/js/view/dom.js";
 import { extensions } from "../../../static/js/view/extensions.js";
 
-const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [readonly])";
+// Not the theme's menu, which keeps the focus after a pick.
+const KEEPS_ITS_KEYS = "textarea, [data-share]";
+const TEXT_SCALES = [1, 0.96, 0.92, 0.88, 0.84, 0.8, 0.76, 0.72];
 const bound = new WeakSet();
 
 // The button lies outside the part, but must no more answer an unseen question than the options may.
@@ -17,20 +19,36 @@ function followClicker(widget, event) {
   const { root, state, flags } = widget;
   const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
   const by = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!by || isModified || !flags.has("touring") || targetOf(event, TYPING)) return;
+  if (!by || isModified || !flags.has("touring") || targetOf(event, KEEPS_ITS_KEYS)) return;
   event.preventDefault();
   const reveals = by > 0 && state.guess === "none";
   const button = reveals ? one(root, "[data-action=reveal]") : all(root, ".tour-steps li a")[state.step - 1 + by];
   if (button && !event.repeat) press(widget, button);
 }
 
-extensions.afterShow.push(({ name, widget }) => {
+/**
+ * Gives the slide the largest text at which the window does not scroll. If it must scroll anyway, the text stays large.
+ * @param {HTMLElement} slide
+ */
+function fitText(slide) {
+  if (!isShowing(slide)) return;
+  const page = document.documentElement;
+  for (const scale of TEXT_SCALES) {
+    slide.style.setProperty("--text-scale", String(scale));
+    if (page.scrollHeight <= page.clientHeight) return;
+  }
+  slide.style.removeProperty("--text-scale");
+}
+
+extensions.afterShow.push(({ name, widget, element }) => {
   if (name !== "tour") return;
+  fitText(element);
   for (const [place, link] of all(widget.root, ".tour-steps li a").entries())
     link.classList.toggle("answered", (widget.state.guesses[place] ?? BLANK) !== BLANK);
   if (bound.has(widget)) return;
   bound.add(widget);
   addEventListener("keydown", (event) => followClicker(widget, event));
+  addEventListener("resize", () => fitText(element));
 });
 
 // After a detour, the link to the tour leads back to the last step answered.

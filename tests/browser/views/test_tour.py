@@ -14,11 +14,21 @@ _BOXES = """() => {
     bottom: Math.max(...boxes.map((box) => box.bottom)), height: boxes[0].height,
     page: [document.documentElement.scrollWidth, document.documentElement.scrollHeight] };
 }"""
+# `edges` go down the slide, from its title past each piece of the picture to the row of steps.
+_LENGTHENED = """(answer) => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].find((each) => each.checkVisibility());
+  shown("[data-text=verdict]").textContent = answer;
+  shown(".dag-key").append(...shown(".dag-key").cloneNode(true).children);
+  dispatchEvent(new Event("resize"));
+  const [title, steps, ...pieces] = [".tour-title", ".tour-steps", ".dag", ".dag-key", "[data-plot]"].map(
+    (selector) => shown(selector).getBoundingClientRect());
+  return { page: document.documentElement.scrollHeight, text: parseFloat(getComputedStyle(shown(".verdict")).fontSize),
+    edges: [title.bottom, ...pieces.flatMap((box) => [box.top, box.bottom]), steps.top].map(Math.round) };
+}"""
 _SCREENS = [
     (1280, 720, "projector"),
-    (1024, 768, "projector"),
-    (1280, 720, "light"),
-    (1024, 768, "dark"),
+    (1024, 680, "projector"),
+    (1024, 680, "light"),
     (375, 667, "light"),
 ]
 
@@ -47,12 +57,23 @@ def test_a_clicker_runs_slides_that_fit_every_screen(open_page, exported):
     assert state(key(widget, "PageUp"), "step", "guesses") == [STEPS - 1, "s" * STEPS]
 
 
-def test_the_clicker_leaves_fields_and_other_pages_alone(open_page, served):
-    widget = open_page(f"{served}?step=1")
+def test_a_slide_makes_room_for_longer_words_and_a_longer_key(open_page, served):
+    widget = open_page(f"{served}?step=10&guess=a&theme=projector", viewport={"width": 1024, "height": 680})
+    seen = widget.page.evaluate(_LENGTHENED, " ".join(["The nudge moves balls further."] * 18))
+    assert seen["page"] <= 680 and seen["text"] >= 15
+    assert seen["edges"] == sorted(seen["edges"])
+
+
+def test_the_clicker_works_after_a_theme_is_picked_and_leaves_share_and_other_pages_alone(open_page, served):
+    widget = open_page(f"{served}?step=2")
     widget.control("combobox", "Theme").focus()
-    assert state(key(widget, "PageDown"), "guess") == ["none"]
+    widget.control("combobox", "Theme").select_option("dark")
+    assert state(key(widget, "PageUp"), "step", "theme") == [1, "dark"]
+    assert state(key(widget, "PageDown"), "guess", "theme") == ["skip", "dark"]
+    widget.press("Share").control("combobox", "Show").focus()
+    assert state(key(widget, "PageDown"), "step") == [1]
     widget.press("Leave the tour", "link")
-    assert state(key(widget, "PageDown"), "step", "guesses") == [0, ""]
+    assert state(key(widget, "PageDown"), "step", "guesses") == [0, "s"]
 
 
 def test_a_double_click_on_next_moves_one_step(open_page, served):
