@@ -7,6 +7,7 @@ import { Connection } from "../transport/connection.js";
 import { keysAround, locate } from "../transport/keys.js";
 import { Store } from "../transport/store.js";
 import { bindActions } from "./actions.js";
+import { ScrollAnchor } from "./anchor.js";
 import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
 import { all, isShowing } from "./dom.js";
@@ -28,6 +29,7 @@ export class Widget extends EventTarget {
   /** @type {{ key: string, frame: string, done: (frame: Frame | Error) => void }[]} */
   #fetches = [];
   #prefetch = 0;
+  #anchor;
 
   /**
    * @param {HTMLElement} root @param {Config} config @param {State} state
@@ -40,6 +42,7 @@ export class Widget extends EventTarget {
     this.state = state;
     this.connection = config.host === "file" ? null : new Connection(this);
     this.store = new Store(inPage, this.connection, () => this.render());
+    this.#anchor = new ScrollAnchor(root);
     for (const bind of [bindControls, bindActions, announceResults, offerUndo, preparePrinting]) bind(this);
     this.render();
   }
@@ -97,12 +100,14 @@ export class Widget extends EventTarget {
     this.flags = flagsOf(config, state);
     if (this.connection?.lost) this.flags.add("lost");
     this.#finishFetches();
+    this.#anchor.measure();
     this.#showMarkup();
     showControls(this);
     const parts = all(this.root, "[data-part]")
       .filter(isShowing)
       .map((each) => this.partOf(each));
     const needed = [...parts.map((part) => this.#showPart(part)), ...this.#fetches.map(({ key }) => key)];
+    this.#anchor.restore();
     // On a slow network, blocks fetched ahead would hold up BokehJS.
     const looking = this.layouts ? parts : [];
     const ahead = () => looking.flatMap(({ name }) => keysAround(config, name, state, this.inHand));
