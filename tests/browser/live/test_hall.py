@@ -9,6 +9,7 @@ from nudgelab.app.views.tour import STEPS, quiz
 from nudgelab.sim.play import BALLS
 from playwright.sync_api import expect
 from support.hall import live_server
+from support.layout import covered_controls, small_text
 
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "reduced_motion": "reduce", "settle": False}
 OUTAGE = ("WebSocket", "ERR_CONNECTION", "bokeh", "websocket")
@@ -36,6 +37,7 @@ def check_access(page):
     found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"][:160]) for each in found] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert small_text(page) == []
 
 
 def check_evidence_is_clear_of_the_tally(page, evidence):
@@ -134,6 +136,11 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
         press(screen, "Which experiment?", "link")
         phone.get_by_role("radio").first.wait_for()
         first.process.kill()
+    for option in phone.get_by_role("radio").all():
+        expect(option).to_be_in_viewport(ratio=1)
+    for notice in ("[data-trouble]", "[data-connection-lost]"):
+        expect(screen.locator(notice)).to_contain_text(re.compile(r"\w"))
+    assert covered_controls(screen) == []
     phone.get_by_role("radio").nth(1).tap()
     expect(phone.locator("[data-receipt]")).to_have_text("Sending your vote…")
     with live_server(tmp_path, port=first.port):
@@ -143,11 +150,14 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
         expect(phone.locator("[data-receipt]")).to_have_text("You voted B, which is right.")
         for page in screen, phone:
             expect(page.locator(".verdict:visible")).to_have_text(re.compile("^B is the best choice"))
+        expect(phone.get_by_role("table")).to_be_in_viewport(ratio=1)
         press(screen, "Show the tally")
         check_evidence_is_clear_of_the_tally(screen, ".case-board")
         screen.keyboard.press("PageDown")
         expect(phone.get_by_role("heading", level=2)).to_contain_text("Case 1")
         check_access(phone)
+        press(screen, "Show the tally")
+        expect(phone.get_by_role("table")).to_be_in_viewport(ratio=1)
         screen.on("dialog", lambda question: question.accept())
         expect(screen.locator("[data-connection-lost]:visible")).to_have_count(0)
         screen.get_by_text("More", exact=True).click()

@@ -3,6 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from support.layout import small_text
 
 EVERYTHING_OPEN = "wind=true&rounds=2&own=-3,1,2,3,0&question=2&episode=4&twin=3"
 EVERYTHING_OPEN += "&open=maths,replay,data,worlds,adjust,download,own,question,study,play"
@@ -21,6 +22,7 @@ STATES = [
     "step=1",
     "step=8&guess=a",
 ]
+OPEN_ASIDES = "for (const each of document.querySelectorAll('details:not([data-section])')) each.open = true"
 THEMES = ["light", "dark", "projector"]  # They share the states out.
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
@@ -37,9 +39,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(open_page, served, theme
     for state in STATES[THEMES.index(theme) :: 3]:
         widget.page.goto(f"{served}?{state}&theme={theme}")
         widget.settled()
-        widget.page.evaluate(
-            "for (const each of document.querySelectorAll('details:not([data-section])')) each.open = true"
-        )
+        widget.page.evaluate(OPEN_ASIDES)
         if state == STATES[0]:
             widget.press("Share")
         assert violations(widget) == [], state
@@ -50,11 +50,16 @@ def test_axe_finds_nothing_in_an_export(open_page, exported):
     assert violations(open_page(f"{exported}?episode=1&rounds=1&wind=true", reduced_motion="reduce")) == []
 
 
-def test_it_reflows_at_320_pixels(open_page, served):
-    widget = open_page(served, width=320)
-    for state in (EVERYTHING_OPEN, "view=experiments&case=2&choices=__b"):
+def test_a_phone_gets_every_hint_no_tiny_text_and_no_sideways_scrolling(open_page, served):
+    widget = open_page("about:blank", settle=False)
+    for state in (EVERYTHING_OPEN, "view=experiments&case=2&choices=__b", "step=10&guess=a"):
         widget.page.goto(f"{served}?{state}&theme=projector")
-        assert widget.settled().page.evaluate("document.documentElement.scrollWidth") <= 320, state
+        widget.settled().page.evaluate(OPEN_ASIDES)
+        for width in (375, 320):
+            widget.page.set_viewport_size({"width": width, "height": 667})
+            assert widget.settled().page.evaluate("document.documentElement.scrollWidth") <= width, state
+            assert small_text(widget.page) == [], state
+            expect(widget.page.locator(".slider:visible small:not(:visible)")).to_have_count(0)
 
 
 def test_the_keyboard_reaches_everything_in_reading_order(open_page, served):

@@ -7,20 +7,24 @@ from nudgelab.app.page.schema import PLOTS
 from PIL import Image
 from playwright.sync_api import expect
 
+# The height that a frame asks for, and the height that would scroll. The window is lower than either.
+_FRAMED_HEIGHT = "[Math.ceil(document.body.getBoundingClientRect().height), document.documentElement.scrollHeight]"
+
 
 def pixels(locator):
     return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("L"), dtype=float)
 
 
-def test_each_plot_alone_fits_beside_a_paragraph(open_page, served):
-    widget, heights = open_page(f"{served}?own=-3,1,2,3&open=", viewport={"width": 700, "height": 560}), {}
+def test_each_plot_alone_fits_beside_a_paragraph_and_inside_its_frame(open_page, served):
+    widget, heights = open_page(f"{served}?own=-3,1,2,3&open=", viewport={"width": 700, "height": 300}), {}
+    widget.page.evaluate("document.documentElement.classList.add('framed')")
     for name in PLOTS:
         widget.page.evaluate("(plot) => nudgelab.act({ plot })", name)
         expect(widget.settled().plot(name)).to_be_visible()
         expect(widget.page.locator("header")).to_be_hidden()
         assert any(widget.page.locator(".verdict:visible").all_inner_texts()), name
-        heights[name] = widget.page.locator("main").bounding_box()["height"]
-    assert {name: height for name, height in heights.items() if height > 560} == {}
+        heights[name] = widget.page.evaluate(_FRAMED_HEIGHT)
+    assert {name: (asked, used) for name, (asked, used) in heights.items() if not used <= asked <= 560} == {}
 
 
 def test_on_paper_plots_are_whole_and_the_dark_theme_is_light(open_page, either):
