@@ -1,5 +1,7 @@
 """The ensemble card and its sections, in a browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from support.widget import number, report_for
@@ -14,7 +16,7 @@ def test_the_card_fits_a_screen_and_its_planner_follows_the_controls(open_page, 
     assert widget.page.locator("[data-card=ensemble]").bounding_box()["height"] <= 720
     expect(widget.page.locator("[data-courtyard]")).to_have_attribute("data-phase", "nudged")
     widget.press("Pause")
-    expect(caption).to_contain_text("They promise 5.67 m, but the ball bounces back to 2.21 m")
+    expect(caption).to_contain_text(re.compile(r"5\.67.*1\.37.*2\.21"))
     assert widget.sentence("ensemble").startswith("No ball in the log reached the wall")
     widget.press("Spend 4 more nudges").press("fill the gaps", "radio")
     expect(caption).to_contain_text("trusts the “fill the gaps” networks")
