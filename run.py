@@ -5,16 +5,25 @@ python run.py test [ARGUMENTS]    pytest
 python run.py bench [NAMES]       the benchmarks
 """
 
-import contextlib
+from __future__ import annotations  # So that an older Python, such as macOS's own, gets as far as being told so.
+
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = str(PROGRAMS / "python")
+WINDOWS = sys.platform == "win32"
+
+
+def program(name: str) -> str:
+    """The whole name of a program in .venv, since pip looks for just that file."""
+    return str(VENV / "Scripts" / f"{name}.exe" if WINDOWS else VENV / "bin" / name)
+
+
+PYTHON = program("python")
 
 
 def install(extras: str) -> None:
@@ -35,11 +44,12 @@ def install(extras: str) -> None:
 
 
 def run(command: list[str], folder: Path | None = None) -> None:
-    if os.name != "nt":  # Become the command, so that signals reach it. Windows has no true exec.
+    if not WINDOWS:  # Become the command, so that signals reach it. Windows has no true exec.
         os.chdir(folder or ".")
         os.execv(command[0], command)
-    with contextlib.suppress(KeyboardInterrupt):
-        sys.exit(subprocess.call(command, cwd=folder))
+    # Ctrl+C reaches the command too. Were it raised here, `call` would kill the command before it had tidied up.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command, cwd=folder))
 
 
 def main(arguments: list[str]) -> None:
@@ -48,15 +58,17 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] in (["test"], ["bench"]):
         # They start hundreds of processes, each of which would otherwise compile NumPy and Panel afresh.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        if WINDOWS:  # They read and write their own files as UTF-8, which is not its default.
+            os.environ["PYTHONUTF8"] = "1"
     if arguments[:1] == ["test"]:
         install("[test]")
-        run([str(PROGRAMS / "pytest"), "-n", "2", *arguments[1:]], ROOT)
+        run([program("pytest"), "-n", "2", *arguments[1:]], ROOT)
     elif arguments[:1] == ["bench"]:
         install("[test]")
         run([PYTHON, "-m", "benchmarks", *arguments[1:]], ROOT / "tests")
     else:
         install("[site]" if any(word.startswith("--site") for word in arguments) else "")
-        run([str(PROGRAMS / "nudgelab"), *arguments])
+        run([program("nudgelab"), *arguments])
 
 
 if __name__ == "__main__":

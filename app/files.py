@@ -1,6 +1,7 @@
 """Writing a file so that nothing is lost."""
 
 import stat
+import sys
 import uuid
 from pathlib import Path
 
@@ -29,10 +30,14 @@ def write_whole(path: Path, text: str) -> None:
     draft = target.with_name(f".nudgelab-{uuid.uuid4().hex}.part")
     try:
         draft.write_text(text, encoding="utf-8", newline="")
-        if target.exists():
+        # Windows has only the mode read-only, which would keep the draft from being deleted.
+        if target.exists() and sys.platform != "win32":
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from error
+        reason = error.strerror
+        if isinstance(error, PermissionError) and sys.platform == "win32":
+            reason = f"{reason}; if it is open in another program, such as Excel, close it there"
+        raise UserError(f"cannot write {path}: {reason}") from error
     finally:
         draft.unlink(missing_ok=True)

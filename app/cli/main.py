@@ -1,5 +1,6 @@
 """Choosing a command, and turning whatever a person can put right into one line."""
 
+import errno
 import io
 import os
 import sys
@@ -38,6 +39,13 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """The reader, such as `head`, has seen enough. Windows calls that an invalid argument."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return True
+    return isinstance(error, BrokenPipeError)
+
+
 def main(given: list[str] | None = None) -> None:
     # Before NumPy loads. Our matrices are small, and BLAS threads would only spin against the server's own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -56,8 +64,7 @@ def main(given: list[str] | None = None) -> None:
         sys.exit(130)
     except MemoryError:
         sys.exit("nudgelab: there is not enough memory for this; use a smaller input, or close other programs")
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        _discard_output()
     except OSError as error:
         _discard_output()
-        sys.exit(f"nudgelab: cannot use {error.filename or 'the output'}: {error.strerror}")
+        if not _is_closed_pipe(error):
+            sys.exit(f"nudgelab: cannot use {error.filename or 'the output'}: {error.strerror}")

@@ -15,6 +15,7 @@ from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
 
 from support.servers import NUDGELAB, free_port, running
+from support.systems import user_folders_in
 
 PAGE = PageConfig()
 
@@ -24,7 +25,7 @@ def live_server(state_folder, *flags, port=None, path="/", browser=False):
     """The server has `link`, the teacher's."""
     port = port or free_port()
     command = [NUDGELAB, "live", "--port", str(port), *flags, *([] if browser else ["--no-browser"])]
-    with running(command, port, path, env=os.environ | {"XDG_STATE_HOME": str(state_folder)}) as server:
+    with running(command, port, path, env=os.environ | user_folders_in(state_folder)) as server:
         while "Ctrl+C" not in server.output:
             assert server.process.poll() is None, server.output
             time.sleep(0.02)

@@ -14,6 +14,7 @@ import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent
@@ -34,13 +35,17 @@ class Server:
 
     @property
     def output(self):
-        return self.output_file.read_text()
+        return self.output_file.read_text(encoding="utf-8", errors="replace")
 
 
 @contextlib.contextmanager
 def running(command, port, path="/", **options):
     """Run a command that listens on `port`, and stop it afterwards."""
-    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "output").open("w") as output:
+    # Windows cannot delete the output while a worker that is still ending has it open.
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        (Path(folder) / "output").open("wb") as output,
+    ):
         process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
         server = Server(process, port, f"http://127.0.0.1:{port}{path}", Path(output.name))
         try:
@@ -74,15 +79,17 @@ def panel_server(script, **options):
     return running(command, port, f"/{Path(script).stem}", **options)
 
 
-class _QuietFiles(http.server.SimpleHTTPRequestHandler):
+class QuietFiles(http.server.SimpleHTTPRequestHandler):
+    extensions_map: ClassVar = {".js": "text/javascript"}  # Windows' registry may say otherwise.
+
     def log_message(self, *_):
         pass
 
 
 @contextlib.contextmanager
-def static_host(folder):
+def static_host(folder, handler=QuietFiles):
     """Serve a folder, and give its address."""
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(_QuietFiles, directory=folder)) as server:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()

@@ -5,6 +5,7 @@ from nudgelab import sim
 from nudgelab.app.cli import main as cli
 from pytest import approx
 from support.servers import nudgelab
+from support.systems import posix_only
 
 
 @pytest.fixture
@@ -66,6 +67,7 @@ def test_even_an_earlier_log_is_replaced_only_by_force(path):
     assert list(path.parent.iterdir()) == [path]
 
 
+@posix_only
 def test_a_loop_of_links_gets_one_line(path):
     path.symlink_to(path)
     with pytest.raises(SystemExit, match="cannot write"):

@@ -11,6 +11,7 @@ import segno
 from nudgelab.app.live.sockets import MOST_MESSAGES, NO_COOKIE, REFUSED
 from support.hall import Phone, Screen, Teacher, cookie_from, fetch, live_server
 from support.servers import nudgelab
+from support.systems import posix_only
 from tornado.httpclient import HTTPClientError
 
 PUBLIC = "https://example.org/lab/"
@@ -164,6 +165,7 @@ def test_a_killed_server_comes_back_with_its_class_and_a_new_class_keeps_the_tal
         asyncio.run(after(second, *cookies))
 
 
+@posix_only
 def test_her_browser_is_opened_with_a_link_that_works_once(tmp_path, monkeypatch):
     """So that what the browser remembers, and may suggest on the projector, is worth nothing."""
     noted = tmp_path / "opened"

@@ -19,6 +19,7 @@ from nudgelab.app.cases.report import make_report
 from nudgelab.app.cases.tables import as_text
 from nudgelab.app.errors import UserError
 from nudgelab.sim.choice import make_cases
+from support.systems import user_folders_in
 
 CASES = Path(__file__).parents[2] / "data" / "cases-version-1.json"
 DECK = read_cases(CASES)
@@ -36,7 +37,8 @@ def requests():
 def script(tmp_path, monkeypatch, requests):
     """Set what the mock model does. Patching its class also scripts the model that a resumed run rebuilds."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    for name, folder in user_folders_in(tmp_path).items():
+        monkeypatch.setenv(name, folder)
 
     def use(reply):
         async def generate(self, input, tools, tool_choice, config):

@@ -17,6 +17,7 @@ from nudgelab.app.render.section import Part
 from nudgelab.app.server import scheduler as module
 from nudgelab.app.server.scheduler import SLOW_MS, Scheduler, Urgency
 from nudgelab.app.server.worker import Worker, run_job
+from support.systems import WINDOWS
 
 PATIENCE = 30  # s
 QUICK, SLOW = 1, SLOW_MS + 1
@@ -213,7 +214,8 @@ def worker():
 def test_a_worker_process_makes_the_same_block_as_this_one(worker):
     make = lesson("log", seed=3)
     assert worker(make, lambda done: True) == {"block": make()}
-    assert psutil.Process(worker.process.pid).nice() == min(19, psutil.Process().nice() + 1)
+    if not WINDOWS:
+        assert psutil.Process(worker.process.pid).nice() == min(19, psutil.Process().nice() + 1)
     assert "no episode 50" in worker(lesson("replay", episodes=30, episode=50), lambda done: True)["error"]
 
 

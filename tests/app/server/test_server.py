@@ -15,6 +15,7 @@ from nudgelab.app.page.schema import DEFAULTS
 from nudgelab.app.server.internals import SCRIPTS
 from support.servers import nudgelab, nudgelab_server
 from support.student import Student
+from support.systems import posix_only
 from support.visitor import Page, body_of, fetch, visiting
 from tornado.httpclient import HTTPClientError
 
@@ -175,6 +176,7 @@ def kill(pid):
     os.kill(pid, signal.SIGKILL)
 
 
+@posix_only
 @pytest.mark.parametrize(("processes", "stop"), [(1, ctrl_c), (1, kill), (2, terminate)])
 def test_stops_quietly_during_slow_work_and_leaves_no_process(processes, stop):
     async def small_class():
