@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Frozen
+from .arrays import Floats, Frozen, Integers
 from .checks import MOST_SEED, as_numbers, require_whole
-from .streams import normal, uniform
+from .streams import normal, stream_at_seed, uniform
 from .world import HORIZON, KICK_SD, LESSON_WORLD, World
 
 START, SPEED = 2.0, 2.0  # m and m/s, just before the nudge
@@ -45,9 +45,9 @@ class Game(Frozen):
         return self.world.wind_gain * float(np.polyfit(self.nudges, self.winds, 1)[0])
 
 
-def _stream(seed: int) -> int:
+def _stream(seed: int) -> Integers:
     require_whole("seed", seed, 0, MOST_SEED)
-    return _STREAM + 100 * seed
+    return stream_at_seed(_STREAM, seed)
 
 
 def winds(seed: int = 0, count: int = BALLS, world: World = LESSON_WORLD) -> Floats:
