@@ -9,8 +9,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..errors import UserError
-from ..page.links import read_link, setting_name
-from ..page.schema import DEFAULTS, SPECS, with_role
+from ..page.links import read_link
+from ..page.schema import DEFAULTS, SPECS
 from ..settings.lesson import LogSettings
 from ..settings.parameters import Values, pick
 from ..settings.text import as_text, every_value
@@ -62,13 +62,13 @@ def world_for(student: str, seed: int) -> Values:
 
 
 def link_to(url: str, world: Values) -> str:
-    """The link names the whole world, since the page's own defaults may not be the lesson's."""
-    ours = {"view": "homework", **world, "hide": _HIDDEN}
-    dropped = {*ours, "wind", *with_role("place"), *with_role("work")}
+    """The link names the whole world and the place, since the page's own defaults may not be the lesson's."""
+    ours = {"view": "homework", "plot": "", "step": 0, **world, "hide": _HIDDEN}
     parts = urlsplit(url)
-    kept = [pair for pair in parts.query.split("&") if pair and setting_name(pair.partition("=")[0]) not in dropped]
     query = urlencode({name: as_text(value) for name, value in ours.items()}, safe=",")
-    return parts._replace(path=parts.path or "/", query="&".join([*kept, query])).geturl()
+    if parts.query:
+        query = f"{parts.query}&{query}"
+    return parts._replace(path=parts.path or "/", query=query).geturl()
 
 
 def read_assigned(path: Path) -> dict[Student, Values]:

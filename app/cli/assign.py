@@ -10,6 +10,7 @@ from ..cases.limits import MOST_SEED
 from ..cases.reading import printable
 from ..classroom.assignment import link_to, log_name, read_roster, world_for
 from ..classroom.columns import add_column_flags
+from ..classroom.page_url import check_page_url
 from ..classroom.spreadsheet import as_spreadsheet
 from ..errors import UserError
 from ..files import check_writable, write_whole
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     file, folder, force = arguments.file, arguments.logs, arguments.force
+    check_page_url(arguments.url)
     roster = read_roster(arguments.roster, arguments.student_column)
     worlds = {name: world_for(name, arguments.seed) for name in roster.names}
     if file.exists() and file.samefile(arguments.roster):

@@ -8,11 +8,13 @@ import pytest
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import RANGES, world_for
 from nudgelab.app.page.links import read_link
-from nudgelab.app.page.schema import DEFAULTS
+from nudgelab.app.page.schema import DEFAULTS, DERIVED
+from nudgelab.app.settings.conditions import flags_of
 from nudgelab.app.settings.parameters import pick
 from nudgelab.app.views.homework import WORLD
 
 URL = "https://example.edu/lab/"
+MOODLE_FILE = "https://example.edu/pluginfile.php/81/mod_resource/content/2/lab/index.html"
 
 
 @pytest.fixture
@@ -35,9 +37,11 @@ def test_a_world_depends_on_the_student_and_the_seed_alone(assign):
 def test_links_fix_the_world_and_hide_the_answers_whatever_the_pages_defaults(assign):
     rows = assign([f"s{number}" for number in range(300)])
     served = DEFAULTS | {"who": "coin", "episodes": 50, "walls": False, "watched": 9, "noise": 1.0}
+    served |= {"view": "log", "plot": "sweep", "step": 3}
     worlds = []
     for row in rows:
-        values, refused = read_link(parse_qsl(urlsplit(row["link"]).query), served)
+        values, refused = read_link(parse_qsl(urlsplit(row["link"]).query, keep_blank_values=True), served)
+        assert "card=homework" in flags_of(values, DERIVED)
         assert not refused and values["view"] == "homework" and {"answers", "wind", *WORLD} <= set(values["hide"])
         assert pick(values, WORLD) == world_for(row["student"], 0)
         worlds.append(values)
@@ -51,7 +55,10 @@ def test_links_fix_the_world_and_hide_the_answers_whatever_the_pages_defaults(as
     [
         ("http://10.0.0.5:5006", "http://10.0.0.5:5006/?view=homework&", "friction"),
         ("https://example.edu/a b/index.html", "https://example.edu/a%20b/index.html?view=homework&", "friction"),
-        (f"{URL}?id=a%2Fb&seed=3&step=2&wind=on&choices=a&theme=dark#top", f"{URL}?id=a%2Fb&theme=dark&view=", "#top"),
+        (f"{URL}?id=a%2Fb&hide=case&theme=dark#top", f"{URL}?id=a%2Fb&hide=case&theme=dark&view=", "#top"),
+        (f"{URL}?view=homework", f"{URL}?view=homework&", "friction"),
+        (MOODLE_FILE, f"{MOODLE_FILE}?view=homework&", "friction"),
+        ("https://name.github.io/teach/", "https://name.github.io/teach/?view=homework&", "friction"),
     ],
 )
 def test_the_address_keeps_its_path_and_its_own_query(assign, url, start, end):
@@ -64,6 +71,30 @@ def test_what_is_no_address_is_refused(assign, url, capsys):
     with pytest.raises(SystemExit):
         assign(["s01"], url=url)
     assert "allows the page's address" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("url", "reason_and_advice"),
+    [
+        ("https://example.edu/moodle/mod/resource/view.php?id=7", "drops a link's settings.*pluginfile.php"),
+        ("https://example.edu/course/view.php?id=7", "drops a link's settings.*pluginfile.php"),
+        ("https://example.edu/draftfile.php/5/user/draft/9/index.html", "only you can open.*pluginfile.php"),
+        (f"{MOODLE_FILE}?forcedownload=1", "download.*leave out forcedownload"),
+        ("https://example.edu/courses/12/files/34?wrap=1", "Canvas.*web host"),
+        ("https://github.com/name/lab/blob/main/index.html", "does not run.*github.io"),
+        ("https://drive.google.com/drive/folders/abc", "does not run.*web host"),
+        (f"{URL}Lesson.HTML#top", "single file.*--site"),
+        ("http://10.0.0.5:5006/teach?key=abc", "secret.*nudgelab serve"),
+        ("http://0.0.0.0:5006", "no computer.*students reach"),
+        (f"{URL}?cancel=1.5&who=coin&episodes=200", f"cancel=1.5, who=coin, episodes=200.*give {URL}$"),
+        (f"{URL}?amp;Seed=3&theme=dark&plot=log&choices=a", rf"Seed=3, plot=log, choices=a.*give {URL}\?theme=dark$"),
+        (f"{URL}?theme=blue", "theme.*does not allow"),
+    ],
+)
+def test_an_address_at_which_the_links_cannot_work_is_refused(assign, url, reason_and_advice):
+    with pytest.raises(SystemExit, match=reason_and_advice):
+        assign(["s01"], "--logs", "logs", url=url)
+    assert [path.name for path in Path().iterdir()] == ["roster.csv"]
 
 
 def test_any_name_gets_its_own_log_inside_the_folder_and_stays_text(assign):
