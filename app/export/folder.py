@@ -2,14 +2,14 @@
 
 import contextlib
 import shutil
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..errors import UserError
 
 PAGE, ASSETS, LICENCES = "index.html", "nudgelab", "licences"
 LISTING = f"{ASSETS}/files.txt"  # what the last export wrote, which is all that the next may replace or delete
+_ASIDE = ".nudgelab-export"
 
 
 def _earlier_files(folder: Path) -> set[str]:
@@ -41,11 +41,17 @@ def check_folder(folder: Path, *, force: bool) -> None:
         raise UserError(f"{folder} is not empty; add --force to write the site there, which keeps your own files")
 
 
+def _listing(names: Iterable[str]) -> bytes:
+    return "".join(f"{name}\n" for name in sorted({*names, LISTING})).encode()
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """All is written aside first. It then moves in by renames, which any failure undoes."""
-    files = {**files, LISTING: "\n".join([*files, LISTING, ""]).encode()}
-    _refuse_to_replace(folder, set(files))
-    earlier = _earlier_files(folder)
+    """All is written aside first. It then moves in by renames, which any failure undoes.
+
+    A kill undoes nothing. So while files move, the listing names both the old and the new, for the next export.
+    """
+    _refuse_to_replace(folder, {*files, LISTING})
+    earlier, listing, aside = _earlier_files(folder), folder / LISTING, folder / _ASIDE
     try:
         with contextlib.ExitStack() as undo:
 
@@ -57,14 +63,25 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                 if not inner.is_dir():
                     inner.mkdir()
                     undo.callback(inner.rmdir)
-            aside = Path(tempfile.mkdtemp(prefix=".nudgelab-", dir=folder))
+            if aside.exists():  # from an export that was killed
+                shutil.rmtree(aside)
+            aside.mkdir()
             undo.callback(shutil.rmtree, aside)
             for number, content in enumerate(files.values()):
                 (aside / f"new-{number}").write_bytes(content)
-            for number, name in enumerate(earlier):
+            (aside / "listing-meanwhile").write_bytes(_listing([*earlier, *files]))
+            (aside / "listing-after").write_bytes(_listing(files))
+            if earlier:
+                (aside / "listing-before").write_bytes(listing.read_bytes())
+                undo.callback((aside / "listing-before").replace, listing)
+            else:
+                undo.callback(listing.unlink, missing_ok=True)
+            (aside / "listing-meanwhile").replace(listing)
+            for number, name in enumerate(earlier - {LISTING}):
                 move(folder / name, aside / f"old-{number}")
             for number, name in enumerate(files):
                 move(aside / f"new-{number}", folder / name)
+            (aside / "listing-after").replace(listing)
             undo.pop_all()
     except OSError as error:
         raise UserError(f"cannot write {folder}: {error.strerror}") from error

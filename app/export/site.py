@@ -46,6 +46,7 @@ def site_files(values: Values, cases: Cases | None = None, progress: Progress = 
     blocks = make_blocks(config, ready_made_requests(config), progress)
     first = {request.key: blocks.pop(request.key) for request in config.first_requests(values)}
     contents = {
+        "bokeh": add("bokeh.js", bokeh_js()),
         "blocks": {key: add(f"{key.partition('?')[0]}.txt", block.encode()) for key, block in blocks.items()},
         "worker": add("worker.js", bundle(STATIC / "js/site/worker.js").encode()),
         "python": {name: {"address": add(name, content), "size": len(content)} for name, content in python.items()},
@@ -53,7 +54,6 @@ def site_files(values: Values, cases: Cases | None = None, progress: Progress = 
     page = render(
         "page/site.html",
         **page_variables(config, values, first),
-        bokeh=add("bokeh.js", bokeh_js()),
         contents=contents,
         megabytes=round(sum(map(len, python.values())) / 1e6),
         site_script=bundle(STATIC / "js/site/start.js"),

@@ -29,11 +29,24 @@ export function after(widget, isDone) {
   });
 }
 
+/** @type {(src: string) => Promise<unknown>} A static host may send it as a type that browsers refuse to run. */
+const loadFromAnyHost = (src) =>
+  new Promise((onload) => {
+    const onerror = async () => {
+      const answer = await fetch(src).catch(() => undefined);
+      if (!answer?.ok) return;
+      loadScript({ textContent: await answer.text() });
+      onload(undefined);
+    };
+    loadScript({ src, onload, onerror });
+  });
+
 /** @param {Widget} widget BokehJS is at the address of the element "bokeh", or deflated inside it. */
 export async function loadPlots(widget) {
   await after(widget, () => arrived("plots") && arrived("bokeh"));
   const { src } = one(document, "#bokeh").dataset;
-  if (src) await loadScript({ src });
+  if (src && widget.config.host === "site") await loadFromAnyHost(src);
+  else if (src) await loadScript({ src });
   else loadScript({ textContent: await inflate(arrived("bokeh") ?? "").text() });
   Bokeh.set_log_level("warn");
   await widget.startPlots(arrived("plots") ?? "");

@@ -4,6 +4,9 @@ const LONGEST_SILENCE = 30_000; // ms
 
 export class Failure extends Error {}
 
+export const WRONG_TYPE =
+  "This site’s host does not send .js files as JavaScript, so the simulator cannot start. Tell your teacher.";
+
 /** @param {unknown} error */
 export function explain(error) {
   if (error instanceof Failure) return error.message;
@@ -34,8 +37,19 @@ export async function download(address, onBytes = () => {}) {
       pieces.push(piece.value);
       onBytes(piece.value.length);
     }
-    return new Blob(pieces);
+    return new Blob(pieces, { type: response.headers.get("Content-Type") ?? "" });
   } finally {
     clearTimeout(timer);
   }
+}
+
+/**
+ * For a script that would not load. Browsers refuse one that its host sends as another type, such as text/plain,
+ * so this gives the address of a copy with the right type. It throws if the type was not the cause.
+ * @type {(address: string) => Promise<string>}
+ */
+export async function copyAsJavaScript(address) {
+  const script = await download(address);
+  if (/javascript|html/.test(script.type)) throw new Error(`${address} came as ${script.type}, and did not load.`);
+  return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 }

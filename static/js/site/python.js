@@ -1,5 +1,5 @@
 // The queue of blocks that Python must make. Its worker starts only when one is needed on screen.
-import { explain } from "./fetching.js";
+import { copyAsJavaScript, explain, WRONG_TYPE } from "./fetching.js";
 
 const DOWNLOAD_SHARE = 0.9; // of a waiting part's bar, since Python still has to start
 
@@ -48,17 +48,27 @@ export class Python {
     this.#worker?.postMessage(this.#job);
   }
 
-  #start() {
+  /** @param {string} [copy] The address of a copy of the worker's script, if the browser refused the host's. */
+  #start(copy) {
     const files = Object.entries(this.contents.python).map(([name, { address, size }]) => [
       name,
       { address: new URL(address, location.href).href, size },
     ]);
     try {
-      this.#worker = new Worker(this.contents.worker, { type: "module" });
+      this.#worker = new Worker(copy ?? this.contents.worker, { type: "module" });
     } catch (error) {
       return this.#stop(explain(error));
     }
-    this.#worker.onerror = (error) => this.#stop(explain(error));
+    this.#worker.onerror = (error) => {
+      if (error instanceof ErrorEvent)
+        this.#stop(explain(error)); // It loaded, and then threw.
+      else if (copy) this.#stop(WRONG_TYPE);
+      else
+        copyAsJavaScript(this.contents.worker).then(
+          (address) => this.#start(address),
+          (failure) => this.#stop(explain(failure)),
+        );
+    };
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.postMessage({ files: Object.fromEntries(files) });
   }

@@ -2,6 +2,7 @@
 import { all, one, write } from "../view/dom.js";
 import { download, explain } from "./fetching.js";
 import { Python } from "./python.js";
+import { reloadIfStale, reloadOnceIfStale } from "./stale.js";
 
 const NOT_LOADED = "This could not be loaded.";
 
@@ -25,6 +26,7 @@ const answer = (result) => queueMicrotask(() => listener(JSON.stringify(result))
 
 /** @type {(key: string, why: string) => void} */
 function fail(key, why) {
+  if (onDisk.hidden && !failures.size) reloadOnceIfStale();
   failures.add(key);
   write(one(failed, "span"), why);
   failed.hidden = !onDisk.hidden;
@@ -84,7 +86,11 @@ function send(text) {
   );
 }
 
-one(failed, "button").addEventListener("click", tryAgain);
+one(failed, "button").addEventListener("click", () => {
+  reloadIfStale();
+  tryAgain();
+});
+addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && reloadOnceIfStale(), true);
 addEventListener("online", tryAgain);
 widget.addEventListener("change", forgetFailures);
 widget.connection?.attach({

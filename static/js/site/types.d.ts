@@ -3,6 +3,7 @@
 type PythonFiles = Record<string, { address: string; size: number }>;
 
 interface SiteContents {
+  bokeh: string;
   /** The address of each ready-made block, by its key. */
   blocks: Record<string, string>;
   worker: string;

@@ -1,5 +1,5 @@
 // The web worker in which Python makes blocks (app/export/in_browser.py). python.js is the other end.
-import { download, explain, Failure } from "./fetching.js";
+import { copyAsJavaScript, download, explain, Failure, WRONG_TYPE } from "./fetching.js";
 
 const TOO_OLD =
   "This browser cannot run the simulator that these settings need. It takes Safari or iOS 16.4, Chrome or Edge 112, " +
@@ -18,6 +18,16 @@ function crash(error) {
   tell({ failure: error instanceof WebAssembly.CompileError ? TOO_OLD : CRASHED });
 }
 
+/** @param {string} address */
+async function loadModule(address) {
+  try {
+    return await import(address);
+  } catch {
+    const copy = await copyAsJavaScript(address);
+    return import(copy).catch(() => Promise.reject(new Failure(WRONG_TYPE)));
+  }
+}
+
 /** @type {(files: PythonFiles) => Promise<Record<string, any>>} Each file, as a module or as inflated bytes. */
 async function load(files) {
   const total = Object.values(files).reduce((sum, { size }) => sum + size, 0);
@@ -29,7 +39,7 @@ async function load(files) {
     if (share() > before) tell({ loaded: share() });
   };
   const entries = Object.entries(files).map(async ([name, { address, size }]) => {
-    if (name.endsWith(".js")) return [name, await import(address).finally(() => count(size))];
+    if (name.endsWith(".js")) return [name, await loadModule(address).finally(() => count(size))];
     const inflated = (await download(address, count)).stream().pipeThrough(new DecompressionStream("deflate"));
     return [name, await new Response(inflated).arrayBuffer()];
   });
@@ -46,7 +56,7 @@ async function start(files) {
     return started;
   };
   const python = await files["pyodide.js"].loadPyodide({
-    indexURL: new URL(".", location.href).href,
+    indexURL: `${self.origin}/`,
     createPyodideModule: files["emscripten.js"].default,
     lockFileContents: JSON.parse(new TextDecoder().decode(files["lock.bin"])),
     stderr: console.error,

@@ -1,5 +1,6 @@
 """Writing a site loses nothing of the teacher's, and a failure changes nothing."""
 
+import shutil
 from itertools import count
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from nudgelab.app.cli.main import main
 from nudgelab.app.errors import UserError
 from nudgelab.app.export.folder import LISTING, check_folder, write_folder
+from support.systems import posix_only
 
 OLD = {"index.html": b"old page", "nudgelab/log-1.txt": b"old block", "licences/numpy.txt": b"BSD"}
 NEW = {"index.html": b"new page", "nudgelab/log-2.txt": b"new block", "licences/numpy.txt": b"BSD"}
@@ -60,11 +62,12 @@ def test_an_edited_listing_deletes_nothing_outside_the_site(earlier):
 
 
 @pytest.mark.parametrize("error", [OSError(28, "No space left on device"), KeyboardInterrupt()])
-@pytest.mark.parametrize("method", ["write_bytes", "rename"])
+@pytest.mark.parametrize("method", ["write_bytes", "rename", "replace"])
 @pytest.mark.parametrize("name", ["site", "new"])
 def test_a_failure_at_any_step_changes_nothing(earlier, monkeypatch, method, error, name):
     before, real = contents(earlier.parent), getattr(Path, method)
-    for failing in range(4 if method == "write_bytes" or name == "new" else 8):
+    steps = {"write_bytes": 5, "rename": 3 if name == "new" else 6, "replace": 2}
+    for failing in range(steps[method]):
 
         def step(*arguments, failing=failing, calls=count()):  # noqa: B008
             if next(calls) == failing:
@@ -77,7 +80,39 @@ def test_a_failure_at_any_step_changes_nothing(earlier, monkeypatch, method, err
         assert contents(earlier.parent) == before
 
 
-@pytest.mark.parametrize(("name", "cause"), [("CNAME", "is a file"), ("no/such", "no folder"), ("x" * 300, "too long")])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_kill_at_any_step_does_not_block_the_next_export(tmp_path, monkeypatch, is_first):
+    """A copy of the folder before each step is what a kill at that moment would leave."""
+    put(folder := tmp_path / "site", TEACHERS)
+    if not is_first:
+        write_folder(folder, OLD)
+    left = []
+
+    def copying_first(real):
+        def step(*arguments):
+            left.append(shutil.copytree(folder, tmp_path / f"killed-{len(left)}"))
+            return real(*arguments)
+
+        return step
+
+    with monkeypatch.context() as patch:
+        for method in ("write_bytes", "rename", "replace"):
+            patch.setattr(Path, method, copying_first(getattr(Path, method)))
+        patch.setattr(shutil, "rmtree", copying_first(shutil.rmtree))
+        write_folder(folder, NEW)
+    assert len(left) > 2 * len(NEW)
+    write_folder(folder, OLD)
+    assert {name: each for name, each in contents(folder).items() if each and name != LISTING} == OLD | TEACHERS
+    for killed in left:
+        check_folder(killed, force=True)
+        write_folder(killed, OLD)
+        assert contents(killed) == contents(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("CNAME", "is a file"), ("no/such", "no folder"), pytest.param("x" * 300, "too long", marks=posix_only)],
+)
 def test_a_place_that_cannot_hold_a_site_gets_one_line(earlier, name, cause):
     with pytest.raises(SystemExit, match=cause):
         main(["export", "--force", "--site", str(earlier / name)])
