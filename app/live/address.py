@@ -1,4 +1,4 @@
-"""The address at which phones reach this computer, read from its own list of interfaces."""
+"""The address at which phones reach this computer, read from its own routes and interfaces."""
 
 import ipaddress
 import re
@@ -7,21 +7,35 @@ from urllib.parse import urlsplit
 
 import psutil
 
-# Containers, virtual machines and tunnels, which no phone in the hall can reach.
+_FAR_AWAY = ("192.0.2.1", 9)  # It is reserved for examples, so only the default route leads there.
 _VIRTUAL = re.compile(r"docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtual|u?tun|tap|wg|tailscale|zt", re.I)
 
 
+def _routed_address() -> str | None:
+    """The address that the system would send from. Connecting a UDP socket looks up the route, and sends nothing."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect(_FAR_AWAY)
+            return probe.getsockname()[0]
+    except OSError:
+        return None
+
+
 def own_addresses() -> list[str]:
-    """This computer's IPv4 addresses on networks that are up, the likeliest first."""
-    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    found = [
-        (bool(_VIRTUAL.match(name)), ipaddress.ip_address(each.address))
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if name in up and each.family == socket.AF_INET
-    ]
-    found.sort(key=lambda pair: pair[0])
-    return [str(address) for _, address in found if not (address.is_loopback or address.is_link_local)]
+    """This computer's IPv4 addresses on networks that are up, the likeliest first.
+
+    The default route decides, unless a VPN has taken it. Adapters' names only put the others in order.
+    """
+    routed, statuses, ranks = _routed_address(), psutil.net_if_stats(), {}
+    for name, addresses in psutil.net_if_addrs().items():
+        if name not in statuses or not statuses[name].isup:
+            continue
+        for each in (each for each in addresses if each.family == socket.AF_INET):
+            address = ipaddress.ip_address(each.address)
+            is_tunnel = "pointopoint" in statuses[name].flags or each.netmask == "255.255.255.255"
+            if not (address.is_loopback or address.is_link_local):
+                ranks[each.address] = (is_tunnel, each.address != routed, bool(_VIRTUAL.match(name)))
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def join_urls(url: str, address: str) -> list[str]:

@@ -9,18 +9,10 @@ from platformdirs import user_state_path
 
 from ..errors import UserError
 from ..files import write_whole
-from .lecture import Game, Lecture, Poll, Question
+from .class_file import read_class
+from .lecture import Lecture
 
 RESTART_MINUTES = 5  # A server that has been off for longer begins a new class.
-
-
-def _read(path: Path) -> Lecture:
-    try:
-        saved = json.loads(path.read_text(encoding="utf-8"))
-        polls = {key: Poll(**poll | {"question": Question(**poll["question"])}) for key, poll in saved["polls"].items()}
-        return Lecture(**saved | {"polls": polls, "game": Game(**saved["game"])})
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise UserError(f"the saved class {path} is damaged; add --new to begin another") from None
 
 
 class Archive:
@@ -33,7 +25,7 @@ class Archive:
         self.port = port
 
     def _newest_first(self, pattern: str) -> list[Path]:
-        return sorted(self.folder.glob(pattern), key=lambda path: -path.stat().st_mtime_ns)
+        return sorted(self.folder.glob(pattern), key=lambda path: -path.lstat().st_mtime_ns)
 
     def path(self, lecture: Lecture) -> Path:
         return self.folder / f"{self.port}-{lecture.key}.json"
@@ -49,8 +41,8 @@ class Archive:
     def interrupted(self) -> Lecture | None:
         """The class that was running on this port a moment ago."""
         for path in self._newest_first(f"{self.port}-*.json")[:1]:
-            if time.time() - path.stat().st_mtime < 60 * RESTART_MINUTES:
-                return _read(path)
+            if time.time() - path.lstat().st_mtime < 60 * RESTART_MINUTES:
+                return read_class(path)
         return None
 
     def with_work(self, pattern: str = "*") -> list[Lecture]:
@@ -58,7 +50,7 @@ class Archive:
         lectures = []
         for path in self._newest_first(f"{pattern}.json"):
             try:
-                lectures.append(_read(path))
+                lectures.append(read_class(path))
             except UserError:
                 continue
         return [lecture for lecture in lectures if not lecture.is_empty]
@@ -67,7 +59,9 @@ class Archive:
         """With `resume` the last class that did anything, without it a new one, and by default an interrupted one."""
         if not resume:
             return (self.interrupted() if resume is None else None) or Lecture()
-        for lecture in self.with_work(f"{self.port}-*"):
-            lecture.changed = time.time()
-            return lecture
+        # A damaged file may be the class that she means, so an older one must not take its place.
+        for lecture in map(read_class, self._newest_first(f"{self.port}-*.json")):
+            if not lecture.is_empty:
+                lecture.changed = time.time()
+                return lecture
         raise UserError(f"--resume found no class with votes or rolls on port {self.port}")

@@ -88,6 +88,13 @@ class Invitation(_Handler):
         self.write(html | {"address": short(url)})
 
 
+class JoinAddress(_Handler):
+    """The teacher's page keeps asking for this, and for the whole invitation only when it has changed."""
+
+    def get(self) -> None:
+        self.write({"address": short(self.hall.join_url)})
+
+
 class Tallies(_Handler):
     def get(self, key: str | None) -> None:
         found = self.hall.archive.with_work(f"*-{key}") if key else [self.hall.lecture]

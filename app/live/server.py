@@ -1,9 +1,11 @@
 """Starting the server of a class, and what the terminal says then."""
 
+import asyncio
 import gzip
 import logging
 import threading
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urlsplit
 
 from tornado.ioloop import PeriodicCallback
@@ -17,13 +19,14 @@ from .access import NotTheTeacher
 from .address import is_local, join_urls
 from .archive import Archive
 from .hall import Hall
-from .handlers import PAGE_PATH, Invitation, PhonePage, Refusal, SignIn, Tallies
+from .handlers import PAGE_PATH, Invitation, JoinAddress, PhonePage, Refusal, SignIn, Tallies
 from .lecture import new_secret
 from .questions import work_ahead
 from .sockets import PhoneSocket, TeacherSocket
 from .tallies import began
 
 _BEAT_MS = 10_000  # js/line.js gives up on a connection after two and a half of these
+_NETWORK_CHECK_MS = 5000
 
 
 def routes(hall: Hall) -> list[Route]:
@@ -36,13 +39,14 @@ def routes(hall: Hall) -> list[Route]:
         (NotTheTeacher(hall), Refusal, given),
         (f"{PAGE_PATH}/steer", TeacherSocket, given),
         (f"{PAGE_PATH}/invitation", Invitation, given),
+        (f"{PAGE_PATH}/address", JoinAddress, given),
         (rf"{PAGE_PATH}/tallies(?:-([0-9a-f]+))?\.csv", Tallies, given),
     ]
 
 
 def _how_to_join(join_url: str, url: str, address: str) -> str:
     if address == "0.0.0.0" and is_local(join_url):
-        return "This computer is on no network, so no phone can join. Connect it, and start again."
+        return "This computer is on no network, so no phone can join until you connect it."
     if is_local(join_url):
         return f"Only this computer can join, at {join_url}. To let a class in, add --address 0.0.0.0."
     by_proxy = address != "0.0.0.0" and is_local(url)
@@ -51,12 +55,24 @@ def _how_to_join(join_url: str, url: str, address: str) -> str:
     )
 
 
+def _other_addresses(others: list[str]) -> list[str]:
+    return [f"If phones cannot reach it, add --public-url with one of these: {' '.join(others)}"] if others else []
+
+
+async def follow_network(hall: Hall, url: str, address: str) -> None:
+    """A laptop that is carried into the hall gets another address there."""
+    join_url, *others = await asyncio.to_thread(join_urls, url, address)
+    if join_url != hall.join_url:
+        hall.join_url = join_url
+        news = f"The network has changed. {_how_to_join(join_url, url, address)}"
+        print(news, *_other_addresses(others), sep="\n", flush=True)
+
+
 def greeting(hall: Hall, url: str, address: str, others: list[str]) -> str:
     lecture = hall.lecture
     lines = [f"Your link, to keep off the projector: {url}teach?key={lecture.secret}"]
     lines.append(_how_to_join(hall.join_url, url, address))
-    if others:
-        lines.append(f"If phones cannot reach it, add --public-url with one of these: {' '.join(others)}")
+    lines.extend(_other_addresses(others))
     if not lecture.is_empty:
         votes = counted(lecture.vote_count, "vote")
         lines.append(f"Carrying on with the class of {began(lecture)}, and its {votes}; --new begins another.")
@@ -84,6 +100,8 @@ def live(
         archive = Archive(urlsplit(url).port or port)
         hall.open(archive, archive.opening(resume), join_url)
         PeriodicCallback(hall.beat, _BEAT_MS).start()
+        if not public_url:
+            PeriodicCallback(partial(follow_network, hall, url, address), _NETWORK_CHECK_MS).start()
         threading.Thread(target=work_ahead, args=[config], daemon=True).start()
         print(greeting(hall, url, address, others), flush=True)
         # A browser may remember the address that it was started with, so that one works only once.

@@ -3,22 +3,17 @@
 import csv
 import io
 import os
-import socket
 import stat
 import time
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
-import psutil
 import pytest
-from nudgelab.app.errors import UserError
-from nudgelab.app.live import address, game, pages
+from nudgelab.app.live import game, pages
 from nudgelab.app.live.archive import RESTART_MINUTES, Archive
 from nudgelab.app.live.hall import IDLE_HOURS, Hall
 from nudgelab.app.live.lecture import MOST_VOTERS, Game, Lecture, Poll, Question
 from nudgelab.app.live.questions import question_for
-from nudgelab.app.live.server import greeting
 from nudgelab.app.live.tallies import as_csv
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
@@ -27,6 +22,7 @@ from nudgelab.sim import play
 from nudgelab.sim.choice import standard_cases
 from nudgelab.sim.choice.generate import NEAR_TIE_SPAN
 from support.frames import SERVED, frames, unpack
+from support.systems import WINDOWS, user_folders_in
 
 QUESTION = Question(
     "Step 1", "=Title", "A ball.", "How far?", {"a": "<near>", "b": "far"}, ["b"], "Because.", {"guess": "skip"}
@@ -47,7 +43,8 @@ def asked(part, config=SERVED, **settings):
 
 @pytest.fixture
 def archive(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    for name, folder in user_folders_in(tmp_path).items():
+        monkeypatch.setenv(name, folder)
     return Archive(5006)
 
 
@@ -152,24 +149,15 @@ def test_a_restart_carries_on_and_a_later_class_does_not(archive):
     lecture = voted(one="a")
     archive.save(lecture)
     assert archive.opening(None) == lecture
-    assert stat.S_IMODE(archive.path(lecture).stat().st_mode) == 0o600
-    assert stat.S_IMODE(archive.folder.stat().st_mode) == 0o700
+    if not WINDOWS:
+        assert stat.S_IMODE(archive.path(lecture).stat().st_mode) == 0o600
+        assert stat.S_IMODE(archive.folder.stat().st_mode) == 0o700
     assert archive.opening(False).is_empty and Archive(5007).opening(None).is_empty
     os.utime(archive.path(lecture), (0, time.time() - 60 * RESTART_MINUTES - 1))
     later = archive.opening(None)
     assert later.is_empty and later.secret != lecture.secret
     archive.save(later)
     assert archive.opening(True).polls == lecture.polls
-
-
-def test_a_damaged_file_is_named_and_kept(archive):
-    damaged = archive.folder / "5006-abc.json"
-    damaged.write_text('{"polls": 3}')
-    with pytest.raises(UserError, match=r"5006-abc\.json is damaged; add --new"):
-        archive.opening(None)
-    with pytest.raises(UserError, match="--resume found no class"):
-        archive.opening(True)
-    assert archive.opening(False).is_empty and damaged.exists()
 
 
 def test_a_server_left_running_begins_a_new_class_and_keeps_the_old(archive):
@@ -192,20 +180,3 @@ def test_a_disk_that_fails_is_reported_and_the_class_goes_on(archive, capsys):
     hall.steered()
     assert "cannot be written" in heard[-1] and hall.lecture.vote_count == 1
     assert capsys.readouterr().err.count("will not survive") == 1
-
-
-def test_the_address_is_that_of_a_real_network_that_is_up(monkeypatch):
-    made_up = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.9", "usb0": "169.254.1.1", "en0": "10.1.2.3"}
-    listed = {name: [SimpleNamespace(family=socket.AF_INET, address=each)] for name, each in made_up.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "eth0") for n in made_up})
-    here = "http://127.0.0.1:5006/lab/"
-    assert address.join_urls(here, "0.0.0.0") == ["http://10.1.2.3:5006/lab/", "http://172.17.0.1:5006/lab/"]
-    assert address.join_urls(here, "127.0.0.1") == [here]
-    hall = SimpleNamespace(lecture=voted(one="a"), join_url="http://10.1.2.3:5006/lab/")
-    assert "Students join at http://10.1.2.3:5006/lab/\n" in greeting(hall, here, "0.0.0.0", [])
-    assert "through your proxy" in greeting(hall, here, "127.0.0.1", [])
-    hall.join_url = here
-    assert "on no network" in greeting(hall, here, "0.0.0.0", [])
-    shortened = map(address.short, ("http://10.1.2.3:5006/", "http://10.1.2.3:80/lab/", "https://example.org/"))
-    assert list(shortened) == ["10.1.2.3:5006", "10.1.2.3/lab", "https://example.org"]

@@ -1,0 +1,98 @@
+"""A saved class opens whole, or is named as damaged and left as it is."""
+
+import copy
+import json
+import os
+
+import pytest
+from nudgelab.app.errors import UserError
+from nudgelab.app.live import game, pages
+from nudgelab.app.live.archive import Archive
+from nudgelab.app.live.lecture import Lecture
+from nudgelab.app.live.questions import question_for
+from nudgelab.app.live.tallies import as_csv
+from support.frames import SERVED
+from support.systems import user_folders_in
+
+JUNK = [None, True, -3, 1e300, float("nan"), "", "../x", [], [None], {}, {"x": "z"}, {"x": [9]}]
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    for name, folder in user_folders_in(tmp_path).items():
+        monkeypatch.setenv(name, folder)
+    return Archive(5006)
+
+
+@pytest.fixture
+def lecture():
+    lecture = Lecture(query="?step=1")
+    for part, place in (("case", {"case": 1}), ("tour", {"step": 1})):
+        lecture.ask(question_for(SERVED, SERVED.request(part, SERVED.defaults | place).key), revealed=False)
+        lecture.poll.vote(lecture.voter("one"), "a")
+    lecture.poll.close()
+    lecture.game.roll(lecture.voter("one"), [0.5, -1.2])
+    return lecture
+
+
+def damaged(saved):
+    """Copies with one value, at any depth, left out or replaced by junk."""
+    yield from JUNK
+    if isinstance(saved, dict | list):
+        for key in list(saved) if isinstance(saved, dict) else range(len(saved)):
+            del (without := copy.copy(saved))[key]
+            yield without
+            for inner in damaged(saved[key]):
+                (changed := copy.copy(saved))[key] = inner
+                yield changed
+
+
+def test_whatever_is_changed_the_class_either_works_or_is_called_damaged(archive, lecture):
+    archive.save(lecture)
+    assert archive.opening(True).polls == lecture.polls and archive.opening(None) == lecture
+    path = archive.path(lecture)
+    for saved in damaged(json.loads(path.read_bytes())):
+        path.write_text(json.dumps(saved))
+        try:
+            opened = archive.opening(None)
+        except UserError as error:
+            assert f"{path} is damaged" in str(error)
+        else:
+            assert archive.path(opened) == path and opened.ballot and opened.voter("one") and opened.secret
+            assert pages.stage(opened) and as_csv(opened) and game.pooled(opened.game)
+
+
+@pytest.mark.parametrize("damage", ["null rounds", "cut short", "not text", "too deep", "a folder"])
+def test_a_damaged_class_is_named_and_a_new_one_leaves_it_alone(archive, lecture, damage):
+    archive.save(older := Lecture(polls=lecture.polls))
+    os.utime(archive.path(older), (0, 0))
+    archive.save(lecture)
+    path = archive.path(lecture)
+    whole = path.read_bytes()
+    contents = {
+        "null rounds": json.dumps(json.loads(whole, object_hook=without_rounds)).encode(),
+        "cut short": whole[:-9],
+        "not text": b"\x80" * 9,
+        "too deep": b"[" * 100_000,
+    }
+    path.unlink()
+    if damage in contents:
+        path.write_bytes(contents[damage])
+    else:
+        path.mkdir()
+    for resume in (None, True):
+        with pytest.raises(UserError, match=f"{path.name}.*add --new"):
+            archive.opening(resume)
+    archive.save(archive.opening(False))
+    assert archive.with_work() == [older]
+    assert path.is_dir() or path.read_bytes() == contents[damage]
+
+
+def without_rounds(saved):
+    return saved | {"rounds": None} if "rounds" in saved else saved
+
+
+def test_there_may_be_nothing_to_resume(archive):
+    archive.save(Lecture())
+    with pytest.raises(UserError, match="--resume found no class"):
+        archive.opening(True)

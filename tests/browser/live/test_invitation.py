@@ -1,0 +1,24 @@
+"""The teacher's screen follows a change of network."""
+
+from playwright.sync_api import expect
+from support.hall import fetch, live_server
+
+
+def test_the_address_and_the_code_change_without_a_reload(open_page, tmp_path):
+    with live_server(tmp_path) as server:
+        page = open_page("about:blank", settle=False).page
+        page.clock.install()
+        page.goto(server.link)
+        here = f"127.0.0.1:{server.port}"
+        expect(page.get_by_role("dialog")).to_contain_text(here)
+
+        def moved(route):
+            route.fulfill(response=(real := route.fetch()), body=real.text().replace(here, "hall.example"))
+
+        for path in ("address", "invitation"):
+            page.route(f"**/lesson/{path}", moved)
+        page.clock.fast_forward(5000)
+        expect(page.get_by_role("dialog")).to_contain_text("hall.example")
+        expect(page.locator("[data-address]")).to_have_text("hall.example")
+        assert fetch(f"{server.url}lesson/address").status == 403
+        page.close()
