@@ -9,6 +9,7 @@ from ...sim import World
 from .readouts import fixed, metres
 
 Roll = dict[str, Any]
+_MID_FLOOR = 3.0  # m. The arrows of a ball that is nudged beyond this need the right of the sky.
 
 
 def _with_direction(value: float, unit: str) -> str:
@@ -19,6 +20,8 @@ def _with_direction(value: float, unit: str) -> str:
 def waiting(position: float, caption: str, **places: float) -> Roll:
     """A ball just before its nudge. `places` holds the `flag`, a `promise` or the `last` ball, in metres."""
     places |= {"from": position, "to": position}
+    if position > _MID_FLOOR:
+        places["midfloor"] = position
     return {"places": {name: round(float(x), 2) for name, x in places.items()}, "text": {"caption": caption}}
 
 

@@ -6,7 +6,7 @@ Each verdict opens with the name of what happened, and a colon.
 from ....sim import Adjustments, Estimate
 from ....sim.diagram import Diagram
 from ....sim.regression import CONTROLS
-from ...render.readouts import fixed, percent
+from ...render.readouts import fixed, metres, percent
 from ..log.gap import NOTABLE
 from .diagram import named
 
@@ -29,9 +29,9 @@ def _target(results: Adjustments) -> float:
     return results.marginal_effect if walls_matter(results) else results.true_effect
 
 
-def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool) -> str:
+def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool, whose: str = "The") -> str:
     assert estimate.slope is not None
-    says, truth = f"The estimate is {fixed(estimate.slope)}", f"the true {fixed(results.true_effect)}"
+    says, truth = f"{whose} estimate is {fixed(estimate.slope)}", f"the true {fixed(results.true_effect)}"
     miss = estimate.slope - _target(results)
     if walls_matter(results):
         says = (
@@ -78,8 +78,9 @@ def _confounded(results: Adjustments, graph: Diagram, given: tuple[str, ...]) ->
 def _mediated(results: Adjustments, graph: Diagram, given: tuple[str, ...]) -> str:
     slope, direct = results[given].slope, results.setup.world.direct_gain
     sentences = [
-        f"A mediator is blocked: in free flight, {fixed(results.true_effect - direct)} of the nudge’s effect passes "
-        f"through the later velocity. Holding that fixed leaves {fixed(direct)}.",
+        f"A mediator is blocked: of the {metres(results.true_effect)} that a 1\N{NO-BREAK SPACE}m/s nudge adds in free "
+        f"flight, {metres(results.true_effect - direct)} comes through the later velocity. "
+        f"Holding that fixed leaves {metres(direct)}.",
         "It also opens a misleading path, since other causes meet the nudge’s arrow there (a collider).",
     ]
     if graph.back_doors(given):
@@ -107,14 +108,14 @@ def adjustment_verdict(results: Adjustments, given: tuple[str, ...]) -> str:
 def instrument_verdict(results: Adjustments) -> str:
     estimate = results.instrument
     if estimate.first_stage_share is None or estimate.first_stage_f is None:
-        return "There is no instrument: these nudges have no noise, so there is no estimate."
+        return "There is no instrument: these nudges have no noise, so the noise can give no estimate."
     if estimate.first_stage_f < WEAK_F:
         return (
             f"The noise is a weak instrument: it explains {percent(estimate.first_stage_share, 1)} of how the nudge "
             f"varies, which is too little for a log of {results.setup.episodes:,} balls (its F statistic is under "
-            f"{WEAK_F}). The estimate is {fixed(estimate.slope)}, and neither it nor its margin can be trusted."
+            f"{WEAK_F}). Its estimate is {fixed(estimate.slope)}, and neither that nor its bar can be trusted."
         )
     return (
         "The noise is an instrument: it reaches the distance only through the nudge, "
-        f"so it is a small experiment inside the log. {_outcome(results, estimate, unbiased=True)}"
+        "so it is a small experiment inside the log. " + _outcome(results, estimate, True, "The instrument’s")
     )

@@ -21,8 +21,9 @@ _BINS = 100
 def _moral(analysis: sim.Analysis, gap: sim.Gap) -> str:
     if analysis.setup.is_confounded:
         wind = (
-            f"More balls shrink the scatter, but the wind’s part of the miss, {amount(gap.wind)}, stays: "
-            "the wind steers each new nudge too. An error that stays however long the log is called bias."
+            "More balls shrink the scatter, but they do not remove the wind’s part of the miss, "
+            f"which in this log is {amount(gap.wind)}. The wind steers each new nudge too. "
+            "An error that stays however long the log is called bias."
         )
     else:
         wind = "This log is a randomised trial, so the wind leaves no bias. More balls shrink what chance does."

@@ -58,7 +58,7 @@ def _planner(ensemble: sim.Ensemble, colour: str) -> list[Piece]:
     return [
         line([x, x], [promise, outcome], "text", dash="dotted", width=1.5, when="curve"),
         marks([x], [promise], colour, size=15, alpha=0, when="curve"),
-        marks([x], [outcome], "text", marker="x", size=28, when="curve"),
+        marks([x], [outcome], "text", marker="x", size=34, when="curve"),
     ]
 
 

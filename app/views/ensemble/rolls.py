@@ -21,7 +21,7 @@ def _roll(ensemble: sim.Ensemble, nudge: float, opening: str) -> Roll:
     path, promise = calm_path(nudge), float(ensemble.mean[grid_index(nudge)])
     distance = float(path[-1]) - POSITION
     joint = "but" if promise - distance > _LET_DOWN else "and"
-    ending = "bounces back to" if nudge > WALL_NUDGE else "goes"
+    ending = "bounces, and gets" if nudge > WALL_NUDGE else "goes"
     past_wall = POSITION + promise - FAR_WALL
     beyond = f", which is {metres(past_wall)} beyond the wall" if past_wall > _LET_DOWN else ""
     caption = f"{opening} They promise {metres(promise)}{beyond}, {joint} the ball {ending} {metres(distance)}."

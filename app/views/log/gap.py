@@ -8,7 +8,7 @@ from functools import lru_cache
 from .... import sim
 from ...render.readouts import metres, percent
 
-NOTABLE = 0.05  # m per m/s: a smaller part of the gap is drawn, but gets no sentence
+NOTABLE = 0.05  # m per m/s: a smaller part of the gap gets a sentence only if it is the largest
 _SLIGHT = 0.02  # m that bounces may take from a 1 m/s nudge before we must say "away from the walls"
 _REPLAYED_EPISODES = 2000
 
@@ -56,16 +56,21 @@ def of_the_wind(analysis: sim.Analysis, gap: sim.Gap) -> str:
     return f"The operator nudges {how}."
 
 
+def _deserves_a_sentence(part: float, gap: sim.Gap) -> bool:
+    is_largest = abs(part) == max(map(abs, vars(gap).values()))
+    return abs(part) >= NOTABLE or (is_largest and round(part, 2) != 0)
+
+
 def of_the_walls(analysis: sim.Analysis, gap: sim.Gap) -> str:
-    if not walls_bend_the_log(analysis):
+    if not _deserves_a_sentence(gap.walls, gap):
         return ""
     share = analysis.wall_share
-    bounce = f"Balls bounce off a wall ({percent(share, 0 if share >= 0.01 else 1)} of them)"
+    bounce = f"{percent(share, 0 if share >= 0.01 else 1)} of the balls bounce off a wall"
     return f"{_shifts(gap.walls, f'{bounce}, which')}."
 
 
 def of_chance(gap: sim.Gap) -> str:
-    return f"{_shifts(gap.chance, 'Chance')}." if abs(gap.chance) >= NOTABLE else ""
+    return f"{_shifts(gap.chance, 'Chance')}." if _deserves_a_sentence(gap.chance, gap) else ""
 
 
 def what_a_trial_finds(analysis: sim.Analysis) -> str:
@@ -75,7 +80,8 @@ def what_a_trial_finds(analysis: sim.Analysis) -> str:
         return ""
     return (
         "Bounces do not spoil a trial, but they change its question: "
-        f"with walls, these nudges add {metres(analysis.marginal_effect)} per m/s on average."
+        f"with walls, these nudges add {metres(analysis.marginal_effect)} per m/s on average. "
+        "The log misses that only by chance."
     )
 
 

@@ -92,6 +92,8 @@ def maths_block(values: Values, progress: Progress) -> Block:
             "verdict": _tradeoff(analysis, levels[0 if analysis is levels[-1] else -1]),
         }
         flags = [flag for flag, on in (("varies", share is not None), ("confounded", sweep.setup.compensation)) if on]
+        if _bias(analysis) < 0.01:
+            flags.append("slight")
         bar = f'<i style="width:{share or 0:.1%}"></i>'
         return Frame(when={"answers": Frame(text, {"tradeoff": plot}, {"bar": bar}, flags)})
 

@@ -18,6 +18,7 @@ from ..log.scenes import series_end, series_line
 _X_SPAN, _Y_SPAN = (-1.3, 1.3), (0.0, 6.0)
 _COIN_BALLS_SHOWN = 6
 _FOLLOWS_THE_WIND = 0.5  # correlation
+_HARDLY_VARIED = 0.05  # m/s, as a standard deviation
 
 
 def _result(game: play.Game, ball: int) -> str:
@@ -92,6 +93,8 @@ def own_verdict(game: play.Game) -> tuple[str, str]:
     if together > _FOLLOWS_THE_WIND:
         credit = f"your nudges get the credit for {amount(game.wind_bias)} of its push"
         return headline, f"You nudged with the wind, so {credit}."
+    if game.nudges.std() < _HARDLY_VARIED:
+        return headline, "But your nudges hardly varied, so the wind and the kicks drown out what they did."
     return headline, "Your nudges did not follow the wind closely. Start again, aim for the flag, and see what changes."
 
 

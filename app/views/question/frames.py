@@ -60,11 +60,12 @@ def _verdict(spending: sim.Spending, nearest: sim.Ensemble | None, question: flo
         return " ".join([start, *known, "Spend some nudges, and see what that does."])
     focused = spending.after["question"]
     worst, broad = float(focused.worst), float(spending.after["disagreement"].worst)
-    price = "The price is paid elsewhere" if below(broad, worst) else "This time there is no price"
+    after = fine(focused.error[grid_index(question)])
+    change = "takes the error" if float(after) <= float(before) else "this time raises the error"
+    price = "Over all nudges it does worse" if below(broad, worst) else "Over all nudges it does no worse"
     return " ".join(
         [
-            f"Spending for the question takes the error at {speed(question)} from {before} m to "
-            f"{fine(focused.error[grid_index(question)])} m.",
+            f"Spending for the question {change} at {speed(question)} from {before} m to {after} m.",
             *known,
             *_comparison(spending, nearest, question),
             f"{price}: the new strategy’s worst error is {metres(worst)}, and disagreement’s is {metres(broad)}.",

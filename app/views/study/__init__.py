@@ -6,7 +6,7 @@ from .frames import study_block
 
 SECTION = Section(
     "study",
-    "Over 20 seeds",
+    "Over 20 logs",
     position=23,
     card="ensemble",
     when="answers",

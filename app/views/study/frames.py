@@ -1,4 +1,4 @@
-"""Frames of "Over 20 seeds": a paired dot plot of worst errors, and the question's strategy judged at its question."""
+"""Frames of "Over 20 logs": a paired dot plot of worst errors, and the question's strategy judged at its question."""
 
 from typing import Any
 

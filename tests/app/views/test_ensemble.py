@@ -63,7 +63,7 @@ def roll_claims(roll, ensemble, log_range):
         ", but": promise > outcome,
         "is # m beyond the wall": lambda said: said == POSITION + promise - 7.9,
         "They promise # m": lambda said: said == promise,
-        "the ball bounces back to # m": lambda said: said == outcome and bounces(nudge),
+        "the ball bounces, and gets # m": lambda said: said == outcome and bounces(nudge),
         "the ball goes # m": lambda said: said == outcome and not bounces(nudge),
     }
 

@@ -48,7 +48,9 @@ def test_the_equations_hold_this_logs_numbers(settings):
         "still_hidden": 100 * analysis.unexplained_belief,
         "steps_to_halve": np.argmax(world.belief_variance(np.arange(200)) <= setup.gust**2 / 2),
     }
-    assert frame.flags == {flag for flag, on in (("varies", fit.slope is not None), ("confounded", kappa)) if on}
+    assert frame.flags - {"slight"} == {
+        flag for flag, on in (("varies", fit.slope is not None), ("confounded", kappa)) if on
+    }
     if fit.slope is not None:
         share = sigma**2 / (sigma**2 + kappa**2 * v)
         expected |= {"slope": nudge @ distance / (nudge @ nudge), "error": fit.robust_error, "s": share}

@@ -38,16 +38,16 @@ def test_the_verdict_agrees_with_the_table_and_credits_no_rival_that_tried_too_n
         "At # m/s the first ensemble is off by # m": lambda *said: said == (question, before),
         "Spend some nudges, and see what that does": not rounds,
         "The first log has already tried a nudge near it": is_near(focused.first.nudges, question),
-        "Spending for the question takes the error at # m/s from # m to # m": lambda *said: (
-            said == (question, before, after["question"].error[asked])
+        "Spending for the question @ the error at # m/s from # m to # m": lambda verb, *said: (
+            said == (question, before, after["question"].error[asked]) and ("raises" in verb) == (said[2] > said[1])
         ),
         "We leave out @, for trying too near it": lambda words: named(words) == barred,
         "None of the other rivals does better there": barred and not better,
         "None of the rivals does better there": not barred and not better,
         "Of the @, @ does better there": lambda _, words: {words} == better,
         "Of the @, @ do better there": lambda *words: set(re.split(", | and ", ", ".join(words))[1:]) == better,
-        "The price is paid elsewhere": lambda: worst["question"] > worst["disagreement"],
-        "This time there is no price": lambda: worst["question"] < worst["disagreement"] + 0.01,
+        "Over all nudges it does worse": lambda: worst["question"] > worst["disagreement"],
+        "Over all nudges it does no worse": lambda: worst["question"] < worst["disagreement"] + 0.01,
         "the new strategy’s worst error is # m, and disagreement’s is # m": lambda *s: (
             s == (worst["question"], worst["disagreement"])
         ),

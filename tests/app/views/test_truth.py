@@ -111,10 +111,13 @@ LOG_CLAIMS = {
         world.has_bias(said, -1) and said > world.effect - 0.01
     ),
     "credit for # m": lambda world, said: world.has_bias(said, 1),
-    "wind’s part of the miss, # m, stays": lambda world, said: world.has_bias(said, -np.sign(world.setup.cancel)),
+    "wind’s part of the miss, which in this log is # m": lambda world, said: world.has_bias(
+        said, -np.sign(world.setup.cancel)
+    ),
     "which (raises|lowers) the log’s answer by # m": World.is_due_to_walls,
     "Chance (raises|lowers) the log’s answer by # m": World.is_due_to_chance,
     "these nudges add # m per m/s": lambda world, said: world.is_trial and said == world.average_effect(world.own),
+    "misses that only by chance": World.finds_the_average_effect,
     "wrong sign": lambda world: fit(world.own)[0] < 0 and fit(world.free)[0] < 0.1,
     "looks better than it is": lambda world: (
         abs(fit(world.own)[0] - world.effect) < max(map(abs, vars(sim.analyse(**vars(world.setup)).gap).values()))
@@ -158,7 +161,7 @@ ADJUSTMENT_CLAIMS = {
         bias(world, given) + 4 * fit(world.free, given)[1] > bias(world, [name for name in given if name != "dice"])
         and is_biased(world, given)
     ),
-    "# of the nudge’s effect passes through the later velocity. Holding that fixed leaves #": splits_the_effect,
+    "# m comes through the later velocity. Holding that fixed leaves # m": splits_the_effect,
     "further down": lambda world, given: (
         fit(world.free, given)[0] < world.setup.world.direct_gain + 3 * fit(world.free, given)[1]
     ),

@@ -78,7 +78,7 @@ def test_the_keyboard_reaches_everything_in_reading_order(open_page, served):
             "Download",
         ),
         *("Log range", "Spend 4 more nudges", "Next", "Play", "Download picture", "How to read"),
-        *("Choose your own", "Spend for one question", "Over 20 seeds"),
+        *("Choose your own", "Spend for one question", "Over 20 logs"),
     ]
     for _ in expected:
         widget.page.keyboard.press("Tab")
