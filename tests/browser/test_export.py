@@ -64,7 +64,7 @@ def test_each_download_is_its_own_log_under_its_own_name(open_page, either):
 def test_its_replays_say_what_they_are_of(open_page, exported):
     widget = open_page(f"{exported}?noise=1&who=coin").unfold("Replay").type("Ball number", 23)
     widget.press("−2", "radio").press("Higher ball number")
-    expect(widget.page.get_by_text("Episode 23 of the coin’s log, at noise 0.1 m/s")).to_be_visible()
+    expect(widget.page.get_by_text("Ball 23 of the coin’s log, at noise 0.1 m/s")).to_be_visible()
     expected = report_for({"who": "coin", "episode": "23", "twin": "-2"})
     widget.shows(**{name: expected[name] for name in ("twin_distance", "true_difference", "model_difference")})
 

@@ -28,7 +28,9 @@ def test_the_columns_make_a_data_frame():
 def test_the_operator_written_as_a_policy_gives_the_operators_results_without_the_formulas():
     compensation = sim.LogSetup(**WORLD).compensation
     own = sim.analyse(policy=lambda seen: seen.dice - compensation * seen.wind, who="coin", **WORLD).readouts()
-    formulas = dict.fromkeys(["free_share", *(f"closed_form_{model}" for model in sim.MODELS)])
+    formulas = dict.fromkeys(
+        ["free_share", "gap_wind", "gap_walls", "gap_chance", *(f"closed_form_{model}" for model in sim.MODELS)]
+    )
     assert own == approx(sim.analyse(**WORLD).readouts() | formulas, abs=1e-8)
 
 

@@ -78,10 +78,11 @@ def what_a_trial_finds(analysis: sim.Analysis) -> str:
     has_changed = analysis.true_effect - analysis.marginal_effect >= NOTABLE
     if analysis.setup.is_confounded or not (has_changed and walls_bend_the_log(analysis)):
         return ""
+    miss = (analysis.fits["state"].slope or 0) - analysis.marginal_effect
     return (
         "Bounces do not spoil a trial, but they change its question: "
         f"with walls, these nudges add {metres(analysis.marginal_effect)} per m/s on average. "
-        "The log misses that only by chance."
+        f"The log misses that by {amount(miss)}, and only by chance."
     )
 
 
@@ -95,5 +96,9 @@ def cancelling(gap: sim.Gap) -> str:
 
 def beside_the_wind(analysis: sim.Analysis, gap: sim.Gap) -> str:
     """Whatever else is worth a sentence, which may be nothing."""
-    sentences = of_the_walls(analysis, gap), what_a_trial_finds(analysis), of_chance(gap), cancelling(gap)
+    sentences = [of_the_walls(analysis, gap)]
+    if found := what_a_trial_finds(analysis):
+        sentences.append(found)  # It has its own word on chance.
+    else:
+        sentences += [of_chance(gap), cancelling(gap)]
     return " ".join(filter(None, sentences))

@@ -44,7 +44,7 @@ def why_acting_fails(analysis: Analysis) -> str:
         return ""
     return (
         "Even the model that knows the wind does worse when acting, and no confounder is to blame. "
-        "Our nudges go beyond the log’s, and send more balls into a wall. "
+        "We try nudges that the log seldom tried in the same wind, and more balls hit a wall. "
         "That is the lesson of “Where the log is silent”."
     )
 

@@ -62,13 +62,14 @@ def _verdict(spending: sim.Spending, nearest: sim.Ensemble | None, question: flo
     worst, broad = float(focused.worst), float(spending.after["disagreement"].worst)
     after = fine(focused.error[grid_index(question)])
     change = "takes the error" if float(after) <= float(before) else "this time raises the error"
-    price = "Over all nudges it does worse" if below(broad, worst) else "Over all nudges it does no worse"
+    price = "worse" if below(broad, worst) else "no worse"
     return " ".join(
         [
             f"Spending for the question {change} at {speed(question)} from {before} m to {after} m.",
             *known,
             *_comparison(spending, nearest, question),
-            f"{price}: the new strategy’s worst error is {metres(worst)}, and disagreement’s is {metres(broad)}.",
+            f"Over all nudges the new strategy does {price}: "
+            f"its worst error is {metres(worst)}, and disagreement’s is {metres(broad)}.",
         ]
     )
 

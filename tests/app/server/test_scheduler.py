@@ -216,7 +216,7 @@ def test_a_worker_process_makes_the_same_block_as_this_one(worker):
     assert worker(make, lambda done: True) == {"block": make()}
     if not WINDOWS:
         assert psutil.Process(worker.process.pid).nice() == min(19, psutil.Process().nice() + 1)
-    assert "no episode 50" in worker(lesson("replay", episodes=30, episode=50), lambda done: True)["error"]
+    assert "no ball 50" in worker(lesson("replay", episodes=30, episode=50), lambda done: True)["error"]
 
 
 def test_a_worker_process_stops_when_told_and_takes_the_next_job(worker):

@@ -46,11 +46,9 @@ def test_the_verdict_agrees_with_the_table_and_credits_no_rival_that_tried_too_n
         "None of the rivals does better there": not barred and not better,
         "Of the @, @ does better there": lambda _, words: {words} == better,
         "Of the @, @ do better there": lambda *words: set(re.split(", | and ", ", ".join(words))[1:]) == better,
-        "Over all nudges it does worse": lambda: worst["question"] > worst["disagreement"],
-        "Over all nudges it does no worse": lambda: worst["question"] < worst["disagreement"] + 0.01,
-        "the new strategy’s worst error is # m, and disagreement’s is # m": lambda *s: (
-            s == (worst["question"], worst["disagreement"])
-        ),
+        "Over all nudges the new strategy does worse": lambda: worst["question"] > worst["disagreement"],
+        "Over all nudges the new strategy does no worse": lambda: worst["question"] < worst["disagreement"] + 0.01,
+        "its worst error is # m, and disagreement’s is # m": lambda *s: s == (worst["question"], worst["disagreement"]),
     }
     check(re.sub("[“”]", "", frame.text["verdict"]), claims)
     assert "question" not in barred

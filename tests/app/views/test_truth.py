@@ -117,7 +117,9 @@ LOG_CLAIMS = {
     "which (raises|lowers) the log’s answer by # m": World.is_due_to_walls,
     "Chance (raises|lowers) the log’s answer by # m": World.is_due_to_chance,
     "these nudges add # m per m/s": lambda world, said: world.is_trial and said == world.average_effect(world.own),
-    "misses that only by chance": World.finds_the_average_effect,
+    "misses that by # m, and only by chance": lambda world, said: (
+        world.finds_the_average_effect() and said == abs(fit(world.own)[0] - world.average_effect(world.own))
+    ),
     "wrong sign": lambda world: fit(world.own)[0] < 0 and fit(world.free)[0] < 0.1,
     "looks better than it is": lambda world: (
         abs(fit(world.own)[0] - world.effect) < max(map(abs, vars(sim.analyse(**vars(world.setup)).gap).values()))
