@@ -14,12 +14,12 @@ from ..errors import UserError
 from ..render.section import Adaptation, Options, Part, Section
 from ..render.templates import render
 from ..settings.conditions import flags_of, impossible_terms, is_possible
-from ..settings.parameters import Values
+from ..settings.parameters import Values, overridden
 from ..settings.text import Spec, as_text
 from ..views import SECTIONS
 from .markup import Tree
 from .requests import Request, values_in
-from .schema import DEFAULTS, DERIVED, RULES, SPECS, with_role
+from .schema import DEFAULTS, DERIVED, RULES, SPECS, WORK, with_role
 from .sharing import Place, places
 
 _FOR_TEMPLATES = ("help", "hint", "control")
@@ -107,7 +107,7 @@ class PageConfig:
     @cached_property
     def for_browser(self) -> Markup:
         """As JSON that is safe inside a script element."""
-        fields = ("keys", "axis", "ahead", "pinned")
+        fields = ("keys", "axis", "ahead", "pinned", "overrides")
         config = {
             "host": self.host,
             "specs": {
@@ -115,13 +115,14 @@ class PageConfig:
             },
             "defaults": self.defaults,
             "rules": [{"kind": type(rule).__name__} | vars(rule) for rule in RULES],
+            "work": {name: work._asdict() for name, work in WORK.items()},
             "derived": list(DERIVED.items()),
             "parts": {name: {each: getattr(part, each) for each in fields} for name, part in self.parts.items()},
         }
         return htmlsafe_json_dumps(config, ensure_ascii=False, separators=(",", ":"))
 
     def request(self, part: str, values: Values) -> Request:
-        values = values | self.parts[part].pinned
+        values = overridden(values, self.parts[part].overrides) | self.parts[part].pinned
         query = "&".join(f"{name}={as_text(values[name])}" for name in self.parts[part].keys)
         return Request(self.parts[part], f"{part}?{query}", self.impossible)
 

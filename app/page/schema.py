@@ -5,7 +5,7 @@ from typing import Any
 
 import param
 
-from ..render.section import PlotLayout
+from ..render.section import PlotLayout, Section, Work
 from ..settings.conditions import VISIBILITY, Derived
 from ..settings.lesson import LessonSettings
 from ..settings.parameters import Role, Values, about, defaults_of, metadata, names_of
@@ -15,13 +15,25 @@ from ..views import SECTIONS
 
 _SECTIONS = SECTIONS.values()
 PLOTS: dict[str, PlotLayout] = {name: layout for section in _SECTIONS for name, layout in section.plots.items()}
+WORK: dict[str, Work] = {name: work for section in _SECTIONS for name, work in section.work.items()}
 RULES: list[Rule] = [
     *(rule for section in _SECTIONS for rule in section.rules),
     *(Opens(s.opened_by[0], s.name, list(s.plots), s.opened_by[1]) for s in _SECTIONS if s.opened_by),
 ]
+
+
+def _within_reach(section: Section) -> list[str]:
+    """The conditions under which a section is on show, or a click away."""
+    places = ["paged !plot", f"card={section.name}", *(f"plot={name}" for name in section.plots)]
+    if section.card:
+        places.append(f"card={section.card}")
+    return [f"{place} {section.when} !omit={section.name}".replace("  ", " ") for place in places]
+
+
 DERIVED: Derived = {
     **VISIBILITY,
     **{f"card={s.name}": [f"view={view} !touring !plot" for view in s.views] for s in _SECTIONS if s.views},
+    **{f"reaches={name}": _within_reach(section) for section in _SECTIONS for name in section.work},
     **{flag: conditions for section in _SECTIONS for flag, conditions in section.flags.items()},
 }
 _OF_SECTIONS: list[type] = [section.settings for section in reversed(_SECTIONS) if section.settings]
@@ -47,6 +59,12 @@ class PageSettings(_Content):
     )
     open = param.ListSelector(
         default=[], objects=[each.name for each in _SECTIONS if each.card], label="Open", doc="Sections that are open"
+    )
+    omit = param.ListSelector(
+        default=[],
+        objects=[each.name for each in _SECTIONS if each.card],
+        label="Leave out",
+        doc="Sections that the page does not offer",
     )
     theme = param.Selector(
         default="light",

@@ -27,6 +27,7 @@ def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: T
         conditions = " ".join(each.get("data-when") for each in markup.root.shown(flags_of(values, DERIVED))).split()
         controls = [name for name in specs["hide"]["choices"] if f"!hide={name}" in conditions]
         controls += ["wind"] if "wind-known" in conditions else []
+        controls += [f"omit={name}" for name in specs["open"]["only"] if f"!omit={name}" in conditions]
         query = "&".join(f"{name}={as_text(value)}" for name, value in given.items())
         return Place(group, title, query, height, controls + ["answers"] * is_quiz)
 

@@ -24,6 +24,18 @@ class Part:
     ahead: tuple[str, ...] = ()  # the settings whose neighbouring blocks are fetched before they are needed
     cost: Callable[[Values], float] = lambda values: 10  # rough milliseconds, to decide where the work runs
     pinned: Values = field(default_factory=dict)  # settings of which an exported file holds one value, for this part
+    overrides: Mapping[str, str] = field(
+        default_factory=dict
+    )  # for some keys, a setting that is used if it has a value
+
+
+class Work(NamedTuple):
+    """Something that a student makes, held in one setting."""
+
+    noun: str  # for one entry
+    world: tuple[str, ...] = ()  # the settings that it is done in, and without which it means nothing
+    is_one_entry: bool = False  # as typed text is. Otherwise each item of a list, or each letter, is an entry.
+    companions: tuple[str, ...] = ()  # further settings that come back with it
 
 
 class PlotLayout(NamedTuple):
@@ -69,6 +81,7 @@ class Section:
     height: int = 0  # px, of that card in a frame 700 wide, for a course site that cannot fit a frame to it
     when: str = ""  # the condition for offering it at all
     settings: type[param.Parameterized] | None = None  # those that are its alone
+    work: Mapping[str, Work] = field(default_factory=dict)  # for each of those with the role WORK
     rules: Sequence[Rule] = ()
     flags: Derived = field(default_factory=dict)
     parts: Mapping[str, Part] = field(default_factory=dict)

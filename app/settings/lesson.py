@@ -93,7 +93,7 @@ class AdjustSettings(LogSettings):
         objects=list(VARIABLES),
         label="Adjust for",
         doc="The inputs of the student's own model, beside a constant and the nudge",
-        metadata=about(Role.HIDEABLE, control="adjust/variables.html"),
+        metadata=about(Role.HIDEABLE | Role.SOLUTION, control="adjust/variables.html"),
     )
 
 

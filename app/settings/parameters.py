@@ -1,5 +1,6 @@
 """What a parameter knows of its own place in the widget, and the kinds of parameter that param lacks."""
 
+from collections.abc import Mapping
 from enum import Flag, auto
 from typing import Any
 
@@ -13,7 +14,8 @@ class Role(Flag):
     HIDEABLE = auto()  # `hide` can fix it in place.
     NEEDS_FIT = auto()  # Each value needs a new fit, so a single exported file holds only one.
     SECRET = auto()  # A switch that shows something. Where the `--hide` flag fixes it off, no link turns it on.
-    WORK = auto()  # A student made it, so whatever removes any of it can be undone.
+    WORK = auto()  # A student made it. The browser keeps a draft of it, and whatever removes any of it can be undone.
+    SOLUTION = auto()  # It shows how someone went about a task, so a shared quiz leaves it out, as it does her work.
     PLACE = auto()  # It says where in the widget one is. Back and Forward change these settings and no others.
     FLAG = auto()  # `serve` and `export` take it as a flag, as they do all of the lesson's settings.
 
@@ -37,6 +39,11 @@ def defaults_of(settings: type[param.Parameterized]) -> Values:
 
 def pick(values: Values, names: Any) -> Values:
     return {name: values[name] for name in names}
+
+
+def overridden(values: Values, overrides: Mapping[str, str]) -> Values:
+    """Each setting in `overrides` takes the value of the one that it names, unless that has none."""
+    return values | {name: values[other] for name, other in overrides.items() if values.get(other) is not None}
 
 
 class Stepped(param.Number):

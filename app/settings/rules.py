@@ -88,7 +88,24 @@ class Opens:
         return {"open": [*now["open"], self.section]} if is_new else {}
 
 
-Rule = Reset | Count | Below | Entry | Opens
+@dataclass(frozen=True)
+class Keep:
+    """While there is any `work`, `into` keeps the value that `setting` had when it was begun, if that has changed."""
+
+    setting: str
+    into: str
+    work: str
+
+    def follow(self, before: Values, now: Values, opening: bool) -> Values:
+        if opening:
+            return {}
+        if not (now[self.work] and before[self.work]):
+            return {self.into: None} if before[self.work] else {}
+        kept = before[self.setting] if before[self.into] is None else before[self.into]
+        return {self.into: None if kept == now[self.setting] else kept}
+
+
+Rule = Reset | Count | Below | Entry | Opens | Keep
 
 
 def consequences(rules: Iterable[Rule], before: Values, given: Values, opening: bool = False) -> Values:

@@ -58,6 +58,8 @@ def _convert(spec: Spec, text: str) -> Any:
     items = [item.strip() for item in text.split(",") if item.strip()]
     match spec["kind"]:
         case "switch":
+            if spec["default"] is None and not text:
+                return None
             return SWITCH_WORDS[text]
         case "names":
             return sorted(set(items), key=spec["choices"].index)

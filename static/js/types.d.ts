@@ -20,6 +20,8 @@ interface Spec {
   step: number;
   unit?: string;
   only?: any[];
+  /** What the page has behind the setting, as it has a deck of cases. */
+  fingerprint?: string;
 }
 
 /** app/settings/rules.py */
@@ -36,7 +38,12 @@ interface Config {
   defaults: State;
   rules: Rule[];
   derived: [flag: string, conditions: string[]][];
-  parts: Record<string, { keys: string[]; axis: string | null; ahead: string[]; pinned: State }>;
+  parts: Record<
+    string,
+    { keys: string[]; axis: string | null; ahead: string[]; pinned: State; overrides: Record<string, string> }
+  >;
+  /** app/render/section.py */
+  work: Record<string, { noun: string; world: string[]; is_one_entry: boolean; companions: string[] }>;
 }
 
 /** app/render/scene.py */

@@ -4,7 +4,7 @@ import { flagsOf, visibleFrame } from "../../static/js/state/flags.js";
 import { queryFor, readLink } from "../../static/js/state/link.js";
 import { afterAction, withChanges } from "../../static/js/state/rules.js";
 import { neighbour, readValue, shown } from "../../static/js/state/values.js";
-import { losses } from "../../static/js/state/work.js";
+import { goesBeyond, lostEntries } from "../../static/js/state/work.js";
 import { config, vectors } from "./handed.js";
 
 const linked = (query) => readLink(config, query).state;
@@ -53,9 +53,19 @@ test("a frame shows only the conditional frames that hold", () => {
 });
 
 test("adding to work loses none, and removing or changing it does", () => {
-  const before = linked("own=1,2,3&choices=a_b");
-  assert.deepEqual(losses(config, before, linked("own=1,2,3,0&choices=acb")), []);
-  assert.deepEqual(Object.fromEntries(losses(config, before, linked("own=1&choices=b_b"))), { own: 2, choices: 1 });
+  for (const [name, before, after, lost, isMore] of [
+    ["own", [1, 2, 3], [1, 2, 3, 0], 0, true],
+    ["own", [1, 2, 3], [1], 2, false],
+    ["choices", "a_b", "acb", 0, true],
+    ["choices", "a_b", "b_b", 1, false],
+    ["state_slope", "", "0.1", 0, true],
+    ["state_slope", "0.1", "0.13", 1, false],
+  ]) {
+    assert.deepEqual(
+      [lostEntries(config, name, before, after), goesBeyond(config, name, after, before)],
+      [lost, isMore],
+    );
+  }
 });
 
 test("neighbours stop at the ends, and values are shown on their steps", () => {

@@ -15,7 +15,7 @@ class Settings(param.Parameterized):
         default=False,
         label="Use the noise as an instrument",
         doc="Estimates the effect from the random part of each nudge alone",
-        metadata=about(Role.HIDEABLE | Role.FLAG),
+        metadata=about(Role.HIDEABLE | Role.SOLUTION | Role.FLAG),
     )
 
 

@@ -29,7 +29,7 @@ SECTION = Section(
     height=1150,
     settings=Settings,
     # A new range is a new first log, so its spending starts over.
-    rules=[Reset("log_range", {"rounds": 0, "own": []})],
+    rules=[Reset("log_range", {"rounds": 0})],
     parts={"ensemble": Part(ensemble_block, (*FIRST_LOG, "rounds"), "rival", ("rounds", "log_range"), spending_cost)},
     plots={"band": BAND._replace(sentence=_SENTENCE), "spread": SPREAD._replace(sentence=_SENTENCE)},
     facts={"per_round": PER_ROUND},

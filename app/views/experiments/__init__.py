@@ -6,7 +6,7 @@ from functools import partial
 import param
 
 from ....sim.choice import standard_cases
-from ...render.section import Adaptation, Options, Part, PlotLayout, Section
+from ...render.section import Adaptation, Options, Part, PlotLayout, Section, Work
 from ...settings.parameters import Role, Text, about
 from ...settings.rules import BLANK, Entry
 from .deck import LETTERS, MOST_CASES_ON_A_PAGE, deck_in_links, fingerprint, score_block
@@ -36,6 +36,7 @@ class Settings(param.Parameterized):
         allows="eight of the characters 0 to 9 and a to f",
         label="Deck",
         doc="The fingerprint of the cases that the choices were made on; none for the standard ones",
+        metadata=about(Role.SOLUTION),
     )
 
 
@@ -59,6 +60,7 @@ SECTION = Section(
     views=("experiments",),
     height=900,
     settings=Settings,
+    work={"choices": Work("choice", companions=("deck",))},
     rules=[Entry("choice", of="choices", at="case", first=0, letters=_CHOICES)],
     flags={"chosen": ["case !choice=none", "!choice=none !choice=c"]},  # The warm-up has no experiment C.
     inner_plots={

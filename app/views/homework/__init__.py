@@ -2,7 +2,7 @@
 
 import param
 
-from ...render.section import Part, Section
+from ...render.section import Part, Section, Work
 from ...settings.lesson import LogSettings
 from ...settings.parameters import Role, Text, about, names_of
 from ..log.frames import log_cost
@@ -38,6 +38,7 @@ SECTION = Section(
     height=900,
     needs_python=True,
     settings=Settings,
+    work={name: Work("slope", WORLD, is_one_entry=True) for name in SLOPE_SETTINGS.values()},
     parts={
         "homework": Part(world_block, ("seed", "who", "noise", "episodes", "cancel")),
         "homework_log": Part(log_block, WORLD, cost=log_cost),

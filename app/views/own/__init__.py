@@ -4,9 +4,9 @@ import param
 
 from ....sim.calm import GRID_STEP, LIMIT
 from ....sim.strategies import PER_ROUND
-from ...render.section import Part, Section
+from ...render.section import Part, Section, Work
 from ...settings.parameters import Role, Stepped, about
-from ...settings.rules import Count
+from ...settings.rules import Count, Reset
 from ..ensemble.bands import BAND, SPREAD
 from ..ensemble.frames import FIRST_LOG
 from .frames import own_block, own_cost
@@ -14,13 +14,19 @@ from .frames import own_block, own_cost
 
 class Settings(param.Parameterized):
     aim = Stepped(
-        0.0, bounds=(-LIMIT, LIMIT), step=GRID_STEP, unit="m/s", label="Next nudge", doc="The student's next nudge"
+        0.0,
+        bounds=(-LIMIT, LIMIT),
+        step=GRID_STEP,
+        unit="m/s",
+        label="Next nudge",
+        doc="The student's next nudge",
+        metadata=about(Role.SOLUTION),
     )
     world = param.Boolean(
         default=False,
         label="Show the world’s curve",
         doc="Shows the world while a student places nudges",
-        metadata=about(Role.HIDEABLE),
+        metadata=about(Role.HIDEABLE | Role.SOLUTION),
     )
 
 
@@ -32,7 +38,8 @@ SECTION = Section(
     card="ensemble",
     needs_python=True,
     settings=Settings,
-    rules=[Count("own", PER_ROUND, into="rounds")],
+    work={"own": Work("nudge", FIRST_LOG)},
+    rules=[*(Reset(name, {"own": []}) for name in FIRST_LOG), Count("own", PER_ROUND, into="rounds")],
     opened_by=("own", []),
     parts={"own": Part(own_block, (*FIRST_LOG, "own"), cost=own_cost)},
     plots={"own_band": BAND._replace(title="Your ensemble", layers=f"{BAND.layers} cursor", **_YOURS)},

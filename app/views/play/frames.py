@@ -55,16 +55,14 @@ def rolled_scene(
 ) -> dict[str, Any]:
     """`games` maps a label to nudges and distances: first the operators', and then perhaps the coin's."""
     pieces, ends, slopes = [], [], []
-    for (name, (x, y)), (colour, marker) in zip(
-        games.items(), [("purple", "circle"), ("cyan", "square")], strict=False
-    ):
+    # The coin's line is the answer, and the operator's is the puzzle.
+    styles = [("purple", "circle", "solid", ""), ("cyan", "square", "dotdash", "answers")]
+    for (name, (x, y)), (colour, marker, dash, when) in zip(games.items(), styles, strict=False):
         many = len(x) > 2 * play.BALLS
         pieces.append(marks(x, y, colour, marker=marker, size=6 if many else 11, alpha=0.35 if many else 0.8))
         if with_lines and (fit := play.fit_line(x, y)):
-            pieces.append(
-                line(_X_SPAN, np.polyval(fit, _X_SPAN), colour, width=3, dash="solid" if not ends else "dotdash")
-            )
-            ends.append(End(float(np.polyval(fit, _X_SPAN[1])), name, colour))
+            pieces.append(line(_X_SPAN, np.polyval(fit, _X_SPAN), colour, width=3, dash=dash, when=when))
+            ends.append(End(float(np.polyval(fit, _X_SPAN[1])), name, colour, when))
             slopes.append(f"{name} {fixed(fit[0])}")
     if truth:
         calm = truth.nudge_gain * (play.SPEED + np.array(_X_SPAN))

@@ -1,11 +1,19 @@
 // Dragging on the floor draws the nudge, and Enter on its slider gives it.
-import { ARROW_METRES, metresAt } from "../../../static/js/lesson/courtyard.js";
+import { ARROW_METRES, metresAt, showLastBall } from "../../../static/js/lesson/courtyard.js";
 import { onStep } from "../../../static/js/state/values.js";
-import { press } from "../../../static/js/view/actions.js";
+import { appended, press } from "../../../static/js/view/actions.js";
 import { one, targetOf } from "../../../static/js/view/dom.js";
 import { extensions } from "../../../static/js/view/extensions.js";
 
+const TIME_TO_LOOK = 700; // ms
 const bound = new WeakSet();
+
+// A second press must not spend a ball whose wind she has not seen. If she has aimed, she has seen it.
+extensions.effects.nudge = (widget, button) => {
+  const { rolls, push } = widget.state;
+  const isDeliberate = !rolls.length || push !== 0 || showLastBall(widget.partOf(button).element) > TIME_TO_LOOK;
+  if (isDeliberate) widget.act(appended(widget, "rolls", push));
+};
 
 extensions.afterShow.push((part) => {
   const { name, element, widget } = part;
@@ -22,6 +30,6 @@ extensions.afterShow.push((part) => {
   }
   element.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.repeat || !targetOf(event, "[data-setting=push]")) return;
-    press(widget, one(element, "[data-from=push]"));
+    press(widget, one(element, "[data-action=nudge]"));
   });
 });

@@ -11,7 +11,7 @@ from ....sim import world
 from ....sim.arrays import Progress
 from ....sim.replay import CAUSES, average_readouts
 from ...errors import UserError
-from ...render.frame import Block, Frame, PackedRows, Shared
+from ...render.frame import Block, Frame, PackedRow, PackedRows, Shared
 from ...render.readouts import all_written, below, counted, fixed, metres, signed, speed
 from ...render.scene import End, band, box, covering, dots, end_labels, label, line, marks, scene
 from ...render.series import SERIES
@@ -77,7 +77,7 @@ def _belief(replay: sim.Replay) -> dict[str, Any]:
     return scene(x_span, y_span, pieces, about, {"wind-known": f"The real wind is {fixed(replay.wind)}."})
 
 
-def _floor(replay: sim.Replay, twin: int, walls: bool, paths: PackedRows, times: Shared) -> dict[str, Any]:
+def _floor(replay: sim.Replay, twin: int, walls: bool, paths: list[PackedRow], times: Shared) -> dict[str, Any]:
     x_span = covering((-0.15, world.FLOOR + 0.15), replay.positions[:, [0, twin]], step=1)
     nudged_at = float(replay.positions[replay.times == 0, 0][0])
     wind = f"wind {signed(replay.wind)} m/s²"
@@ -85,18 +85,20 @@ def _floor(replay: sim.Replay, twin: int, walls: bool, paths: PackedRows, times:
     pieces = [label(sum(x_span) / 2, 2.6, arrow, "blue", anchor="center", when="wind-known")]
     pieces += [box(wall, (0, 3), "muted") for wall in ((-0.15, 0), (world.FLOOR, world.FLOOR + 0.15)) if walls]
     for ball, lane, (name, colour, marker) in zip((0, twin), (1.55, 0.45), _BALLS, strict=True):
-        pieces += [
+        drawn = [
             line([nudged_at] * 2, [lane - 0.16, lane + 0.16], colour, width=2),
             line(paths[ball], lane, colour, width=3, alpha=0.5, at=times),
             marks(replay.positions[-1:, ball], [lane], colour, marker=marker, size=17, alpha=0),
             marks(paths[ball], lane, colour, marker=marker, size=17, at=times),
             label(max(x_span[0], 0), lane, f"{name}: nudge {speed(replay.nudges[ball])}", colour, dx=8, dy=21),
         ]
-    about = (
-        f"Two balls cross the floor in the same wind. Both are nudged at {metres(nudged_at)}: the logged ball by "
-        f"{speed(replay.nudges[0])} and its twin by {speed(replay.nudges[twin])}."
+        # The twin's lead is the true effect.
+        pieces += [piece | {"when": "answers"} for piece in drawn] if ball else drawn
+    about = f"The logged ball crosses the floor, and is nudged at {metres(nudged_at)} by {speed(replay.nudges[0])}."
+    ends = (
+        f"Its twin, in the same wind, is nudged by {speed(replay.nudges[twin])}. "
+        f"They end at {metres(replay.positions[-1, 0])} and {metres(replay.positions[-1, twin])}."
     )
-    ends = f"They end at {metres(replay.positions[-1, 0])} and {metres(replay.positions[-1, twin])}."
     return scene(x_span, (0, 3), pieces, about, {"wind-known": f"There is a {wind}.", "answers": ends})
 
 
@@ -130,7 +132,7 @@ def _average_in_words(setup: sim.LogSetup, effect: float, slope: float | None) -
     if below(effect, setup.world.nudge_gain):
         text["average_note"] = f"Some balls bounce, so it is less than free flight’s {metres(setup.world.nudge_gain)}."
     if slope is not None:
-        text["average_side"] = "too high" if below(effect, slope) else "too low" if below(slope, effect) else "the same"
+        text["average_side"] = "more" if below(effect, slope) else "less" if below(slope, effect) else "the same"
     return text
 
 
@@ -146,7 +148,9 @@ def replay_block(
     progress(0.9)
     slope, replay = sweep[0].fits["state"].slope, sim.replay(episode, twins, **settings)
     fixed_plots = {"picker": Shared(_picker(sweep, episode, offered)), "belief": Shared(_belief(replay))}
-    paths, times = PackedRows(replay.positions.T, 3), Shared(replay.times)
+    # The twins' paths are packed apart, so that they can be left out with the answers.
+    logged, others = (PackedRows(each, 3) for each in np.split(replay.positions.T, [1]))
+    paths, times = [logged[0], *(others[row] for row in range(len(twins)))], Shared(replay.times)
     overall = _average_in_words(setup, effect, slope)
     caption = (
         f"Ball {episode} of the {setup.who}’s log, at noise {setup.noise:g} m/s "

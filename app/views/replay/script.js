@@ -24,10 +24,14 @@ function play(part) {
 extensions.afterShow.push((part, frame, fresh) => fresh && frame.data.animation && !prefersStill() && play(part));
 extensions.effects.playReplay = (widget, button) => play(widget.partOf(button));
 
-extensions.picks.episode = (widget, plot, event) =>
-  widget.act({ episode: plot.dotAt(event, widget.config.specs.episode.only).index });
+// A dot of a plot that is out of date is of another log.
+extensions.picks.episode = (widget, plot, event) => {
+  if (widget.partOf(plot.host).isCurrent)
+    widget.act({ episode: plot.dotAt(event, widget.config.specs.episode.only).index });
+};
 
 extensions.picks.replay = (widget, plot, event) => {
+  if (!widget.partOf(plot.host).isCurrent || widget.flags.has("omit=replay")) return;
   const { index, off } = plot.dotAt(event);
   if (off > NEAR_ENOUGH || widget.config.specs.episode.only || widget.flags.has("hide=episode")) return;
   widget.act({ episode: index, open: withItem(widget.state.open, "replay", true) });

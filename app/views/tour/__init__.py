@@ -1,18 +1,21 @@
 """The guided tour, a set of slides. Its steps have settings of their own, and leave the student's alone."""
 
+from typing import Any
+
 import param
 
-from ...render.section import Part, Section
+from ...render.section import Part, Section, Work
+from ...settings.lesson import LessonSettings
 from ...settings.parameters import Role, Text, Values, about
-from ...settings.rules import BLANK, Entry
+from ...settings.rules import BLANK, Entry, Keep
 from .. import adjust, data, log, study
 from ..ensemble.bands import BAND
 from ..log.frames import log_cost
 from .explore import explore_query
 from .frames import GUESSES, tour_block
-from .steps import STEPS, answer_key, quiz, settings_at
+from .steps import KEPT, STEPS, answer_key, quiz, settings_at
 
-__all__ = ["SECTION", "STEPS", "answer_key", "quiz"]
+__all__ = ["KEPT", "SECTION", "STEPS", "answer_key", "quiz"]
 
 
 _PLOTS = {
@@ -26,6 +29,20 @@ _PLOTS = {
         "tour_estimate": adjust.SECTION.plots["estimate"],
     }.items()
 }
+
+
+def _kept(name: str) -> Any:
+    """Exploring changes the lesson's settings, and must not change the questions that she has begun to answer."""
+    original = LessonSettings.param[name]
+    limits = {} if isinstance(original, param.Boolean) else {"bounds": original.bounds}
+    return type(original)(
+        default=None,
+        label=f"{original.label}, in the tour",
+        doc=f"The tour's {name}, if the lesson's has changed since the first prediction",
+        precedence=-1,
+        metadata=about(Role.NEEDS_FIT | Role.SOLUTION),
+        **limits,
+    )
 
 
 class Settings(param.Parameterized):
@@ -44,6 +61,10 @@ class Settings(param.Parameterized):
         doc="A letter for each step, from step 1: a, b, c, s for skipped, or _ for none yet",
         metadata=about(Role.WORK),
     )
+    tour_episodes = _kept("episodes")
+    tour_walls = _kept("walls")
+    tour_first_nudges = _kept("first_nudges")
+    tour_seed = _kept("seed")
 
 
 def _cost(values: Values) -> float:
@@ -59,8 +80,12 @@ SECTION = Section(
     when="answers",
     flags={"card=tour": ["touring"]},
     settings=Settings,
-    rules=[Entry("guess", of="guesses", at="step", first=1, letters=GUESSES)],
-    parts={"tour": Part(tour_block, ("step", "episodes", "walls", "first_nudges", "seed"), "guess", ("step",), _cost)},
+    work={"guesses": Work("prediction", tuple(KEPT))},
+    rules=[
+        Entry("guess", of="guesses", at="step", first=1, letters=GUESSES),
+        *(Keep(name, into, work="guesses") for name, into in KEPT.items()),
+    ],
+    parts={"tour": Part(tour_block, ("step", *KEPT), "guess", ("step",), _cost, overrides=KEPT)},
     inner_plots=_PLOTS,
     facts={"steps": STEPS, "plots": list(_PLOTS), "explore": explore_query},
 )

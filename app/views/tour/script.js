@@ -1,5 +1,7 @@
 // A presenter's clicker sends PageDown and PageUp. PageDown reveals, then moves on; PageUp goes back a step.
 import { BLANK } from "../../../static/js/state/rules.js";
+import { pick } from "../../../static/js/state/values.js";
+import { settingsOfPart } from "../../../static/js/transport/keys.js";
 import { press } from "../../../static/js/view/actions.js";
 import { all, isShowing, one, targetOf } from "../../../static/js/view/dom.js";
 import { extensions } from "../../../static/js/view/extensions.js";
@@ -53,3 +55,10 @@ extensions.afterShow.push(({ name, widget, element }) => {
 
 // After a detour, the link to the tour leads back to the last step answered.
 extensions.changes.resumeTour = ({ state }) => ({ view: "lesson", step: state.step || state.guesses.length || 1 });
+
+// The lesson takes the tour's seed and sizes too, so that it shows the step's own figures.
+extensions.changes.explore = (widget, data) => {
+  const { config, state } = widget;
+  const ofTheTour = pick(settingsOfPart(config, "tour", state), Object.keys(config.parts.tour.overrides));
+  return { ...ofTheTour, ...extensions.changes.set(widget, data) };
+};

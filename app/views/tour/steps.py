@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ...settings.lesson import MOST_EPISODES, LessonSettings
-from ...settings.parameters import Values, defaults_of, pick
+from ...settings.parameters import Values, defaults_of, overridden, pick
 from . import adjust_pictures, adjust_words, ensemble_pictures, ensemble_words, log_pictures, log_words
 from .step import Quiz, Step
 
 _DEFAULTS = defaults_of(LessonSettings)
 _LOG, _ENSEMBLE = ("seed", "episodes", "walls"), ("seed", "first_nudges")
+KEPT = {name: f"tour_{name}" for name in ("episodes", "walls", "first_nudges", "seed")}
+"""Each setting that some step follows, and the one that keeps its value for the tour when the lesson's changes."""
 _COIN = {"who": "coin", "noise": log_words.GENTLE_NOISE}
 
 # Links hold a step's number and a letter, so neither may change its meaning.
@@ -89,7 +91,7 @@ def _quiz(step: int, followed: tuple[tuple[str, object], ...]) -> Quiz:
 def quiz(step: int, values: Values) -> Quiz:
     if not 1 <= step <= len(STEPS):
         raise ValueError(f"step must be from 1 to {len(STEPS)}, not {step!r}")
-    return _quiz(step, tuple(pick(_DEFAULTS | values, STEPS[step - 1].follows).items()))
+    return _quiz(step, tuple(pick(_DEFAULTS | overridden(values, KEPT), STEPS[step - 1].follows).items()))
 
 
 def answer_key(values: Values, steps: Iterable[int] | None = None) -> dict[int, str]:

@@ -17,6 +17,8 @@ class Courtyard {
   paused = prefersStill();
   #inView = false;
   #shape = "";
+  /** When the present roll was first shown. */
+  shownAt = 0;
   /** @type {number | undefined} the setting that a waiting ball's nudge follows */
   #followed;
   /** @type {Animation[]} */
@@ -81,6 +83,7 @@ class Courtyard {
     const still = this.paused || !this.#inView || document.hidden;
     if (still && !loop && this.#inView) this.index = Math.max(0, this.rolls.length - 1);
     const roll = this.rolls[this.index];
+    this.shownAt = performance.now();
     this.element.dataset.phase = roll?.path ? "measured" : "nudged";
     this.element.removeAttribute("data-landing");
     if (!still && roll?.path) this.#play(roll, loop);
@@ -131,6 +134,16 @@ class Courtyard {
     else return this.draw();
     this.restart();
   }
+}
+
+/** @type {(within: Element) => number} For how many ms has the last ball been waiting? If it is not on show, it now is. */
+export function showLastBall(within) {
+  const courtyard = courtyardOf(one(within, "[data-courtyard]"));
+  if (courtyard.index < courtyard.rolls.length - 1) {
+    courtyard.index = courtyard.rolls.length - 1;
+    courtyard.restart();
+  }
+  return performance.now() - courtyard.shownAt;
 }
 
 /** @type {(within: Element, event: MouseEvent) => number} The place on the floor under a pointer. */

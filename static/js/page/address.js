@@ -1,7 +1,7 @@
 // The address bar, which always holds the state. Only a change of place adds to the history.
 import { queryFor, readLink, settingName } from "../state/link.js";
 import { afterAction, withChanges } from "../state/rules.js";
-import { pick, withRole } from "../state/values.js";
+import { pick, same, withRole } from "../state/values.js";
 import { all } from "../view/dom.js";
 import { extensions } from "../view/extensions.js";
 
@@ -40,9 +40,10 @@ export class AddressBar {
       if (this.#timer && this.#mayCallNow) this.#catchUp(before);
       this.#needsNewEntry = true;
     }
-    this.#changedAt = Date.now();
-    // Places that follow each other too fast share one entry.
-    if (this.#needsNewEntry && this.#mayCallNow) this.#catchUp();
+    if (!this.#travelling) this.#changedAt = Date.now();
+    // Work goes in at once, in case of a reload. Places that follow each other too fast share one entry.
+    const isWork = Object.keys(this.widget.config.work).some((name) => !same(before[name], this.widget.state[name]));
+    if ((isWork || this.#needsNewEntry) && this.#mayCallNow) this.#catchUp();
     else this.#timer ||= setTimeout(() => this.#catchUp(), this.#lastWritten + CALL_INTERVAL - performance.now());
   }
 
@@ -59,6 +60,7 @@ export class AddressBar {
     const { config, state } = this.widget;
     const entry = readLink(config, location.search).state;
     const isNewer = history.state?.changedAt > this.#changedAt;
+    if (isNewer) this.#changedAt = history.state.changedAt;
     this.#needsNewEntry = false;
     this.#travelling = true;
     this.widget.replace(isNewer ? entry : withChanges(config, state, pick(entry, withRole(config, "place"))));

@@ -4,6 +4,7 @@ import { readLink } from "../state/link.js";
 import { all, one } from "../view/dom.js";
 import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
+import { keepDrafts } from "./drafts.js";
 import { reportHeight } from "./frame-height.js";
 import { arrived, loadPlots } from "./scripts.js";
 import { connectToServer } from "./served.js";
@@ -56,6 +57,7 @@ const addressBar = new AddressBar(widget);
 // A link may imply more than it says. One with a slip stays as it came, so that it can be mended.
 if (location.search && !notes.size) addressBar.write();
 bindShare(widget);
+if (one(root, "[data-draft]")) keepDrafts(widget);
 reportHeight();
 renderWhileThePageArrives(widget);
 loadPlots(widget);

@@ -1,6 +1,6 @@
 // Links for other people: the Share panel, and the button that hands in a student's work.
 import { withChanges } from "../state/rules.js";
-import { asText, readValues, withRole } from "../state/values.js";
+import { pick, readValues, same, withRole } from "../state/values.js";
 import { all, one, targetOf } from "../view/dom.js";
 import { extensions } from "../view/extensions.js";
 import { linkTo } from "./address.js";
@@ -25,29 +25,47 @@ extensions.effects.handIn = (widget, button) => {
 export function bindShare(widget) {
   const { config, root } = widget;
   const [panel, toggle] = [one(root, "[data-share]"), one(root, "[data-share-toggle]")];
-  const { place, link, code, said, work } = panel.elements;
-  const boxes = /** @type {HTMLInputElement[]} */ (all(panel, "[name=hide]"));
+  const { place, link, code, said, work, sections } = panel.elements;
   /** @type {(option: HTMLOptionElement) => State} */
   const placeOf = ({ value }) => readValues(config, Object.fromEntries(new URLSearchParams(value)));
   /** @type {(input: HTMLInputElement, on: boolean) => void} */
   const offer = (input, on) => void input.closest("label")?.toggleAttribute("hidden", !on);
+
+  /**
+   * The names ticked for the setting `hide` or `omit`, of those that apply to what is shared.
+   * @type {(setting: string, applies: (name: string) => boolean) => string[]}
+   */
+  function ticked(setting, applies) {
+    const boxes = /** @type {HTMLInputElement[]} */ (all(panel, `input[name=${setting}]`));
+    for (const box of boxes) {
+      offer(box, applies(box.value));
+      // What a quiz hides stays hidden in any link that a student makes from it.
+      if (widget.state[setting].includes(box.value)) Object.assign(box, { checked: true, disabled: true });
+    }
+    const names = boxes.filter((box) => box.checked && applies(box.value)).map((box) => box.value);
+    return [...new Set([...widget.state[setting], ...names])];
+  }
 
   function update() {
     if (panel.hidden) return;
     const { state } = widget;
     const [option] = place.selectedOptions;
     const offered = option.dataset.controls.split(" ");
-    for (const box of boxes) {
-      offer(box, offered.includes(box.value));
-      // What a quiz hides stays hidden in any link that a student makes from it.
-      if (state.hide.includes(box.value)) Object.assign(box, { checked: true, disabled: true });
+    const hide = ticked("hide", (name) => offered.includes(name));
+    const omit = ticked("omit", (name) => offered.includes(`omit=${name}`));
+    sections.hidden = !one(sections, "label:not([hidden])");
+    one(panel, "[data-shows-answers]").hidden = hide.includes("answers") || !one(panel, "[value=answers]").checked;
+
+    const own = [...withRole(config, "work"), ...withRole(config, "solution")].filter(
+      (name) => !same(state[name], config.defaults[name]) && !hide.includes(name),
+    );
+    offer(work, own.length > 0);
+    const changes = { ...placeOf(option), ...pick(config.defaults, work.checked ? [] : own), hide, omit };
+    // To hide the wind is to turn it off, and not to fix it in place.
+    for (const name of withRole(config, "secret")) {
+      if (hide.includes(name) && !state.hide.includes(name)) Object.assign(changes, { [name]: false });
     }
-    const ticked = boxes.filter((box) => box.checked && offered.includes(box.value)).map((box) => box.value);
-    const hide = [...new Set([...state.hide, ...ticked])];
-    const made = withRole(config, "work").filter((name) => asText(state[name]) && !hide.includes(name));
-    offer(work, made.length > 0);
-    const cleared = Object.fromEntries(work.checked ? [] : made.map((name) => [name, config.specs[name].default]));
-    link.value = linkTo(config, withChanges(config, state, { ...placeOf(option), ...cleared, hide }));
+    link.value = linkTo(config, withChanges(config, state, changes));
     code.value = snippet(link.value, option.dataset.height);
     said.value = "";
   }

@@ -1,16 +1,14 @@
 // Stands in for the server's channel (app/server/channel.py): blocks come from files, or else from Python in a worker.
-import { all, one, write } from "../view/dom.js";
+import { all, one } from "../view/dom.js";
 import { download, explain } from "./fetching.js";
 import { Python } from "./python.js";
 import { reloadIfStale, reloadOnceIfStale } from "./stale.js";
-
-const NOT_LOADED = "This could not be loaded.";
 
 const widget = window.nudgelab;
 /** @type {SiteContents} */
 const contents = JSON.parse(one(document, "#contents").textContent);
 one(widget.root, ".sticky").append(one(document, "#notices").content);
-const [onDisk, loading, failed] = all(widget.root, ".site-notices > *");
+const [onDisk, loading] = all(widget.root, ".site-notices > *");
 onDisk.hidden = location.protocol !== "file:";
 one(widget.root, ".sticky").before(onDisk); // It stays, so it must not cover anything.
 
@@ -18,30 +16,14 @@ one(widget.root, ".sticky").before(onDisk); // It stays, so it must not cover an
 let listener;
 /** @type {Map<string, boolean>} the files on their way, and whether each is needed now */
 const fetching = new Map();
-/** @type {Set<string>} */
-const failures = new Set();
 
 /** @param {Result} result Never heard in the middle of the store's own asking. */
 const answer = (result) => queueMicrotask(() => listener(JSON.stringify(result)));
 
 /** @type {(key: string, why: string) => void} */
 function fail(key, why) {
-  if (onDisk.hidden && !failures.size) reloadOnceIfStale();
-  failures.add(key);
-  write(one(failed, "span"), why);
-  failed.hidden = !onDisk.hidden;
-  answer({ key, error: onDisk.hidden ? NOT_LOADED : why });
-}
-
-function forgetFailures() {
-  for (const key of failures) widget.store.forget(key);
-  failures.clear();
-  failed.hidden = true;
-}
-
-function tryAgain() {
-  forgetFailures();
-  widget.render();
+  if (onDisk.hidden) reloadOnceIfStale();
+  answer({ key, error: why });
 }
 
 /** @param {number} [share] Once all has come, Python still has to start, which takes an unknown time. */
@@ -86,13 +68,10 @@ function send(text) {
   );
 }
 
-one(failed, "button").addEventListener("click", () => {
-  reloadIfStale();
-  tryAgain();
-});
+widget.addEventListener("retry", reloadIfStale);
 addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && reloadOnceIfStale(), true);
-addEventListener("online", tryAgain);
-widget.addEventListener("change", forgetFailures);
+addEventListener("online", () => widget.retry());
+widget.addEventListener("change", () => widget.store.forgetFailures());
 widget.connection?.attach({
   send,
   onMessage(given) {

@@ -19,6 +19,12 @@ const FOLLOW = {
     }
     return { [setting]: Object.keys(letters).find((value) => letters[value] === (text[place] ?? BLANK)) };
   },
+  Keep({ setting, into, work }, before, now, opening) {
+    if (opening) return {};
+    if (!now[work] || !before[work]) return before[work] ? { [into]: null } : {};
+    const kept = before[into] ?? before[setting];
+    return { [into]: kept === now[setting] ? null : kept };
+  },
   Opens({ setting, section, plots, first }, before, now, opening) {
     const shown = [...now.open, now.view].includes(section) || plots.includes(now.plot);
     if (shown) return now[setting] === null ? { [setting]: first } : {};

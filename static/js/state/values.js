@@ -32,6 +32,7 @@ export function readValue(spec, written) {
   const items = text.split(/\s*,\s*/).filter(Boolean);
   switch (spec.kind) {
     case "switch":
+      if (spec.default === null && !text) return null;
       return Object.hasOwn(spec.words, text) ? spec.words[text] : undefined;
     case "choice":
       return spec.choices.includes(text) ? text : undefined;

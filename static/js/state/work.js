@@ -1,16 +1,38 @@
-// A student's work: the settings that hold what they made, as a list or as letters.
+// A student's work: the settings that hold what she made, as a list, as letters or as typed text.
 import { BLANK } from "./rules.js";
-import { withRole } from "./values.js";
+
+/** @type {(config: Config, name: string, value: any) => any[]} By place, with undefined where there is none. */
+function entriesOf(config, name, value) {
+  if (config.work[name].is_one_entry) return value ? [value] : [];
+  return Array.from(value, (entry) => (entry === BLANK ? undefined : entry));
+}
+
+/** @type {(config: Config, name: string, value: any) => number} */
+export const countOf = (config, name, value) =>
+  entriesOf(config, name, value).filter((entry) => entry !== undefined).length;
+
+/** @type {(config: Config, name: string, value: any, other: any) => boolean} Has it an entry where `other` has none? */
+export function goesBeyond(config, name, value, other) {
+  const others = entriesOf(config, name, other);
+  return entriesOf(config, name, value).some((entry, place) => entry !== undefined && others[place] === undefined);
+}
+
+/** @type {(config: Config, name: string, before: any, after: any) => number} Entries removed or written over. */
+export function lostEntries(config, name, before, after) {
+  const kept = entriesOf(config, name, after);
+  return entriesOf(config, name, before).filter((entry, place) => entry !== undefined && entry !== kept[place]).length;
+}
 
 /**
- * For each such setting, how many of its entries a change removed or wrote over. Those with no loss are left out.
- * @type {(config: Config, before: State, after: State) => [name: string, count: number][]}
+ * Such as "3 choices and 1 slope".
+ * @type {(config: Config, counts: [name: string, count: number][]) => string}
  */
-export function losses(config, before, after) {
-  return withRole(config, "work").flatMap((name) => {
-    const lost = Array.from(before[name] ?? []).filter(
-      (entry, place) => entry !== BLANK && entry !== after[name][place],
-    );
-    return lost.length ? [[name, lost.length]] : [];
-  });
+export function inWords(config, counts) {
+  const byNoun = new Map();
+  for (const [name, count] of counts) {
+    const { noun } = config.work[name];
+    byNoun.set(noun, (byNoun.get(noun) ?? 0) + count);
+  }
+  const amounts = [...byNoun].map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`);
+  return new Intl.ListFormat("en-GB").format(amounts);
 }

@@ -4,10 +4,18 @@ import { asText, neighbour } from "../state/values.js";
 
 const FURTHEST = 15; // steps of a control
 
+/** @type {(config: Config, part: string, state: State) => State} The settings as that part sees them. */
+export function settingsOfPart(config, part, state) {
+  const { pinned, overrides } = config.parts[part];
+  const values = { ...state };
+  for (const [name, other] of Object.entries(overrides)) values[name] = state[other] ?? state[name];
+  return { ...values, ...pinned };
+}
+
 /** @type {(config: Config, part: string, state: State) => { key: string, frame: string }} */
 export function locate(config, part, state) {
-  const { keys, axis, pinned } = config.parts[part];
-  const values = { ...state, ...pinned };
+  const { keys, axis } = config.parts[part];
+  const values = settingsOfPart(config, part, state);
   const query = keys.map((key) => `${key}=${asText(values[key])}`).join("&");
   return { key: `${part}?${query}`, frame: axis ? asText(values[axis]) : "" };
 }

@@ -95,6 +95,10 @@ export class Store {
     this.#retry = Math.min(2 * this.#retry, LONGEST_RETRY);
   }
 
+  forgetFailures() {
+    for (const [key, { block }] of this.#entries) if (!block) this.forget(key);
+  }
+
   /** @param {string} key */
   forget(key) {
     this.#entries.delete(key);

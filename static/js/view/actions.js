@@ -56,16 +56,33 @@ export function press(widget, button) {
   keepFocus(button);
 }
 
-/** @param {HTMLElement} root A double click, or a key held down, counts once, whatever has moved under the pointer. */
+const SECOND_TAP = { ms: 1000, pixels: 40 };
+
+/**
+ * A double click, or a key held down, counts once, whatever has moved under the pointer. Nor does a slower second tap
+ * count, if it lands on a button that was not there at the first and that cannot be pressed twice (`data-needs`).
+ * @param {HTMLElement} root
+ */
 function ignoreRepeats(root) {
   const once = ":is(button, a, summary, [data-action], [data-pick]):not([data-repeats])";
-  let lastCounted = false;
+  /** @type {{ event: MouseEvent, control: Element } | undefined} */
+  let last;
+  /** @param {MouseEvent} event */
+  function isRepeat(event) {
+    if (!last || !event.detail) return false;
+    if (event.detail > 1) return true;
+    const moved = Math.hypot(event.clientX - last.event.clientX, event.clientY - last.event.clientY);
+    const isClose = event.timeStamp - last.event.timeStamp < SECOND_TAP.ms && moved < SECOND_TAP.pixels;
+    return isClose && Boolean(targetOf(event, "[data-needs]")) && targetOf(event, once) !== last.control;
+  }
   const onClick = (/** @type {MouseEvent} */ event) => {
-    if (event.detail < 2) lastCounted = Boolean(targetOf(event, once));
-    else if (lastCounted) {
+    if (isRepeat(event)) {
       event.preventDefault();
       event.stopPropagation();
+      return;
     }
+    const control = targetOf(event, once);
+    last = control ? { event, control } : undefined;
   };
   root.addEventListener("click", onClick, true);
   root.addEventListener("keydown", (event) => {
@@ -78,9 +95,10 @@ export function bindActions(widget) {
   ignoreRepeats(widget.root);
   widget.root.addEventListener("click", (event) => {
     const host = targetOf(event, "[data-pick]");
-    const plot = host && widget.partOf(host).isCurrent ? widget.plotAt(host) : undefined;
+    const plot = host && widget.plotAt(host);
     if (host && plot?.view)
       extensions.picks[host.dataset.pick ?? ""](widget, plot, /** @type {PointerEvent} */ (event));
+    if (targetOf(event, "[data-retry]")) widget.retry();
     const button = targetOf(event, "[data-action]");
     if (!button || (button.matches("a") && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
     event.preventDefault();

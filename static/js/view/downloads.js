@@ -1,5 +1,6 @@
 // Saving files, and a plot as a picture that can stand alone on a slide.
 import { asText, same, shown } from "../state/values.js";
+import { settingsOfPart } from "../transport/keys.js";
 import { all, isShowing, one } from "./dom.js";
 import { canvasOf } from "./internals.js";
 
@@ -14,8 +15,8 @@ function settingsOf({ config }, part) {
  * @type {(widget: Widget, stem: string, part: string, more?: string[]) => string}
  */
 export function fileName(widget, stem, part, more = []) {
-  const { specs, parts } = widget.config;
-  const state = { ...widget.state, ...parts[part].pinned };
+  const { specs } = widget.config;
+  const state = settingsOfPart(widget.config, part, widget.state);
   const names = [...new Set([...settingsOf(widget, part), ...more])];
   const changed = names.filter((name) => !same(state[name], specs[name].default));
   return ["nudgelab", stem, ...changed.map((name) => `${name}=${asText(state[name])}`)].join("-");
@@ -44,8 +45,8 @@ export function savePicture(widget, button) {
   const host = one(figure, "[data-plot]");
   const [plot, part] = [widget.plotAt(host), widget.partOf(host).name];
   if (!plot?.view) return;
-  const { specs, parts } = widget.config;
-  const state = { ...widget.state, ...parts[part].pinned };
+  const { specs } = widget.config;
+  const state = settingsOfPart(widget.config, part, widget.state);
   const controls = host.dataset.controls.split(" ").filter((/** @type {string} */ name) => name in specs);
   const names = [...new Set([...settingsOf(widget, part), ...controls])].filter((name) => asText(state[name]));
   const settings = names.map((name) =>

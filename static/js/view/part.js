@@ -63,7 +63,7 @@ export class Part {
 
   /** @param {string} status */
   #mark(status, message = "") {
-    write(one(this.element, ".trouble"), message);
+    write(one(this.element, ".trouble span"), message);
     if (this.element.dataset.status === status) return;
     this.element.dataset.status = status;
     this.element.ariaBusy = String(status === "waiting" || status === "building");

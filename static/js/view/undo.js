@@ -1,13 +1,17 @@
-// Whatever removes some of a student's work says so, and can be undone.
+// Whatever removes some of a student's work says so, and can be undone until she begins new work.
 import { pick, same } from "../state/values.js";
-import { losses } from "../state/work.js";
-import { one, write } from "./dom.js";
+import { goesBeyond, inWords, lostEntries } from "../state/work.js";
+import { isShowing, one, write } from "./dom.js";
+import { followControls, lastControl, showNearby } from "./nearby.js";
 
 /** @param {Widget} widget */
 export function offerUndo(widget) {
-  const notice = one(widget.root, "[data-undo]");
+  const { config, root } = widget;
+  const notice = one(root, "[data-undo]");
   /** @type {{ words: string, values: State }[]} the latest last */
   const undoable = [];
+  let isUndoing = false;
+  followControls(root);
 
   function show() {
     notice.hidden = !undoable.length;
@@ -15,24 +19,42 @@ export function offerUndo(widget) {
   }
 
   widget.addEventListener("change", (event) => {
-    const { config, state } = widget;
-    const before = /** @type {CustomEvent<State>} */ (event).detail;
-    // Editing a field is not a loss: the field has an undo of its own.
-    const lost = losses(config, before, state).filter(([name]) => !one(widget.root, `[data-setting=${name}]:focus`));
-    if (!lost.length) return;
-    // Work makes sense only with the settings that it was done at, so those come back with it.
-    const changed = Object.keys(state).filter((name) => !same(before[name], state[name]));
-    const words = lost.map(([name, count]) => `${config.specs[name].label}: ${count} removed.`).join(" ");
-    undoable.push({ words, values: pick(before, changed) });
+    if (isUndoing) return;
+    const [before, now] = [/** @type {CustomEvent<State>} */ (event).detail, widget.state];
+    const names = Object.keys(config.work);
+    // Undoing would now write over what she has done since.
+    if (names.some((name) => goesBeyond(config, name, now[name], before[name]))) undoable.length = 0;
+    /** @type {[string, number][]} */
+    const lost = [];
+    for (const name of names) {
+      const count = lostEntries(config, name, before[name], now[name]);
+      const isBeingEdited = one(root, `[data-setting=${name}]:focus`); // A field has an undo of its own.
+      if (count && !isBeingEdited) lost.push([name, count]);
+    }
+    if (lost.length) {
+      // Work makes sense only in the world that it was done in, so that comes back with it.
+      const changed = Object.keys(now).filter((name) => !same(before[name], now[name]));
+      const worlds = lost.flatMap(([name]) => config.work[name].world);
+      undoable.push({ words: `That removed ${inWords(config, lost)}.`, values: pick(before, [...changed, ...worlds]) });
+      widget.addEventListener("render", () => undoable.length && showNearby(root, notice), { once: true });
+    }
     show();
   });
+
+  function returnFocus() {
+    const control = lastControl(root);
+    if (notice.hidden && control && isShowing(control)) control.focus({ preventScroll: true });
+  }
   one(notice, "[data-restore]").addEventListener("click", () => {
-    const last = undoable.pop();
+    isUndoing = true;
+    widget.act(undoable.pop()?.values ?? {});
+    isUndoing = false;
     show();
-    widget.act(last?.values ?? {});
+    returnFocus();
   });
   one(notice, "[data-close]").addEventListener("click", () => {
     undoable.length = 0;
     show();
+    returnFocus();
   });
 }

@@ -53,6 +53,13 @@ export class Widget extends EventTarget {
     this.render();
   }
 
+  /** Ask again for whatever has failed. */
+  retry() {
+    this.store.forgetFailures();
+    this.dispatchEvent(new Event("retry"));
+    this.render();
+  }
+
   /** @param {State} changes What a person does. The rules apply, and fixed controls stay as they are. */
   act(changes) {
     this.replace(afterAction(this.config, this.state, changes));

@@ -13,7 +13,7 @@ from nudgelab.app.page.schema import opened
 from nudgelab.app.render.readouts import fixed
 from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
-from support.frames import unpack
+from support.frames import frames, unpack
 from support.secrets import answers_at, random_quiz, wind_at
 
 
@@ -92,3 +92,11 @@ def test_the_first_screen_of_a_quiz_holds_no_answer(flag):
     config, values = PageConfig(opened({"hide": flag})), opened({"hide": ["answers"]})
     html, _ = first_screen(config, values, {each.key: each.make() for each in config.first_requests(values)})
     assert "one dot each" in html and not numbers_in(str(html)) & answers_at(values)
+
+
+def test_a_quiz_draws_neither_the_coins_line_nor_the_twin():
+    quiz = {"hide": ["answers"], "rolls": BUSY["rolls"], "episode": 3}
+    lines = frames("play", **quiz)["true"].plots["rolled"]["layers"]["lines"]
+    floor = frames("replay", **quiz)["1"].plots["floor"]["layers"]
+    assert [line["colour"] for line in lines] == ["purple"]
+    assert "pink" not in {piece["colour"] for pieces in floor.values() for piece in pieces}

@@ -37,10 +37,10 @@ def claims(settings, episode, nudge):
         ),
         "The real wind is #": lambda wind: wind == replay.wind,
         "There is a wind # m/s²": lambda wind: wind == replay.wind,
-        "Two balls cross the floor in the same wind": True,
-        "Both are nudged at # m: the logged ball by # m/s and its twin by # m/s": (
-            lambda *said: said == (log.position[episode], *replay.nudges)
+        "The logged ball crosses the floor, and is nudged at # m by # m/s": lambda *said: (
+            said == (log.position[episode], replay.nudges[0])
         ),
+        "Its twin, in the same wind, is nudged by # m/s": lambda said: said == nudge,
         "They end at # m and # m": lambda *said: said == tuple(replay.positions[-1]),
         "Each cause’s part of the distance, for the logged ball and its twin. In metres": True,
     }
@@ -72,4 +72,4 @@ def test_the_mean_difference_is_set_beside_free_flight_and_the_model(settings):
     assert figures_in(text.get("average_note", "")) == ([sim.TRUE_EFFECT] if effect < 1.43 else [])
     if slope is not None:
         assert figures_in(text["average_miss"]) == [effect - slope]
-        assert ("high" in text["average_side"]) == (slope > effect)
+        assert ("more" in text["average_side"]) == (slope > effect)

@@ -15,12 +15,12 @@ SNAPSHOT = """() => [...document.querySelectorAll("main :is(p, td, th, h2, input
 
 
 @pytest.mark.parametrize("width", [1280, 375])
-def test_without_scripts_it_is_the_same_screen_under_a_line_that_says_why(open_page, either, width):
-    still = open_page(either, width=width, java_script_enabled=False, settle=False)
+def test_without_scripts_it_is_the_same_screen_under_a_line_that_says_why(open_page, served, width):
+    still = open_page(served, width=width, java_script_enabled=False, settle=False)
     assert "still picture, because scripts cannot run" in still.page.locator("noscript p:visible").inner_text()
     still.shows(slope_state="0.13", worst_first="3.45")
     expect(still.page.locator(".ball").first).to_be_visible()
-    assert still.page.evaluate(SNAPSHOT) == open_page(either, width=width, reduced_motion="reduce").page.evaluate(
+    assert still.page.evaluate(SNAPSHOT) == open_page(served, width=width, reduced_motion="reduce").page.evaluate(
         SNAPSHOT
     )
 

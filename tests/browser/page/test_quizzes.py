@@ -96,3 +96,27 @@ def test_share_lists_only_the_controls_of_what_is_shared(open_page, served):
     boxes = widget.page.locator(".boxes label:visible").all_inner_texts()
     assert boxes == ["Who nudges", "Nudge noise", "Steps watched"]  # Without the answers it would be empty.
     assert widget.control("textbox", "Link").first.input_value() == f"{served}?plot=sweep"
+
+
+def test_a_shared_quiz_holds_none_of_its_authors_solution_and_can_leave_out_sections(open_page, served):
+    widget = open_page(f"{served}?view=log&adjust=velocity,wind&instrument=true&wind=true").press("Share")
+    panel, link = widget.page.locator("[data-share]"), widget.control("textbox", "Link").first
+    for name in "The answers", "Reveal the wind", "Be the operator", "Replay a ball":
+        panel.get_by_role("checkbox", name=name).check()
+    assert link.input_value() == f"{served}?view=log&omit=play,replay&hide=answers,wind"
+    student = open_page(link.input_value() + "&open=play,replay")
+    assert student.page.locator("[data-part]:visible").count() == 1
+    expect(student.page.get_by_text("Be the operator").locator("visible=true")).to_have_count(0)
+
+    warning = panel.locator("[data-shows-answers]")
+    expect(warning).to_be_hidden()
+    widget.control("combobox", "Show").select_option("plot=sweep&step=0")
+    expect(warning).to_be_visible()
+
+
+def test_without_scripts_a_static_page_shows_no_answers(open_page, exported, site):
+    for address in exported, site:
+        still = open_page(f"{address}?hide=answers,wind", java_script_enabled=False, settle=False)
+        words = still.page.locator("main").inner_text()
+        assert "A ball rolls" in words and "wind blows" not in words
+        assert not set(re.findall(r"\d+\.\d+", words)) & {*answers_at(opened({})), "0.13", "5.67", "2.21"}

@@ -35,7 +35,7 @@ def test_a_host_that_also_forbids_copies_of_them_is_named_as_the_cause(open_page
     policy = {"Content-Security-Policy": "script-src 'self' 'unsafe-inline' 'unsafe-eval'"}
     with static_host(site_folder, sending(policy, "text/plain")) as host:
         page = open_page(f"{host}?seed=2", settle=False, expect_errors=["MIME type", "Content Security Policy"]).page
-        expect(page.get_by_text("does not send .js files as JavaScript")).to_be_visible()
+        expect(page.get_by_text("does not send .js files as JavaScript").first).to_be_visible()
 
 
 @pytest.mark.parametrize("renamed", ["log", "bokeh"])

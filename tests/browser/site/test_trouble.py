@@ -17,9 +17,10 @@ def test_python_loads_with_progress_and_can_be_tried_again(open_page, site):
     page.evaluate(NEW_SEED)
     expect(widget.control("progressbar", "Loading the simulator")).to_have_attribute("value", re.compile(r"0\.[5-9]"))
     held[0].abort()
-    expect(page.get_by_text("Check your connection")).to_be_visible()
+    expect(page.get_by_text("Check your connection").first).to_be_visible()
     expect(page.locator("[data-part=log]")).to_have_attribute("data-status", "failed")
-    widget.press("Try again").shows(slope_state=report_for({"seed": "2"})["slope_state"])
+    page.locator("[data-part=log]").get_by_role("button", name="Try again").click()
+    widget.settled().shows(slope_state=report_for({"seed": "2"})["slope_state"])
     expect(page.locator(".site-notices .notice:visible")).to_have_count(0)
 
 
@@ -43,7 +44,7 @@ def test_a_browser_without_webassembly_is_told_so_and_keeps_the_lesson(open_page
         lambda route: route.fulfill(response=(real := route.fetch()), body=f"delete self.WebAssembly;{real.text()}"),
     )
     widget.page.evaluate(NEW_SEED)
-    expect(widget.page.get_by_text("This browser cannot run the simulator")).to_be_visible()
+    expect(widget.page.get_by_text("This browser cannot run the simulator").first).to_be_visible()
     widget.page.evaluate("nudgelab.act({ seed: 0 })")
     widget.slide("watched", 12).shows(slope_state="0.30")
 
@@ -72,4 +73,4 @@ def test_in_the_strictest_sandbox_it_says_what_to_do(open_page, site, tmp_path):
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
     with static_host(tmp_path) as course:
         page = open_page(course, settle=False, expect_errors=["CORS", "ERR_FAILED"]).page
-        expect(page.frames[1].get_by_text("This frame may not load")).to_be_visible()
+        expect(page.frames[1].get_by_text("This frame may not load").first).to_be_visible()

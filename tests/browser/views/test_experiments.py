@@ -125,9 +125,9 @@ def test_every_case_fits_a_projector_before_and_after_the_choice(open_page, serv
 
 def test_on_a_phone_the_way_on_is_in_sight_after_a_verdict(open_page, served):
     widget = open_page(f"{served}?view=experiments&case=11", viewport={"width": 375, "height": 667})
-    expect(widget.press("Set X to 0").control("button", "Continue")).to_be_in_viewport(ratio=1)
+    expect(widget.press("Set X to 0").control("button", "Go on")).to_be_in_viewport(ratio=1)
     expect(widget.control("button", "Stop")).to_have_count(0)
-    expect(widget.press("Continue").page.locator(".case-head h3")).to_be_in_viewport(ratio=1)
+    expect(widget.press("Go on").page.locator(".case-head h3")).to_be_in_viewport(ratio=1)
     expect(widget.press("Stop").control("button", "Go to an unanswered case")).to_be_in_viewport(ratio=1)
 
 
