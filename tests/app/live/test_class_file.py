@@ -1,8 +1,10 @@
 """A saved class opens whole, or is named as damaged and left as it is."""
 
 import copy
+import csv
 import json
 import os
+import shutil
 
 import pytest
 from nudgelab.app.errors import UserError
@@ -12,8 +14,10 @@ from nudgelab.app.live.lecture import Lecture
 from nudgelab.app.live.questions import question_for
 from nudgelab.app.live.tallies import as_csv
 from support.frames import SERVED
+from support.servers import ROOT
 from support.systems import user_folders_in
 
+RELEASED = ROOT / "tests/data/released"
 JUNK = [None, True, -3, 1e300, float("nan"), "", "../x", [], [None], {}, {"x": "z"}, {"x": [9]}]
 
 
@@ -96,3 +100,19 @@ def test_there_may_be_nothing_to_resume(archive):
     archive.save(Lecture())
     with pytest.raises(UserError, match="--resume found no class"):
         archive.opening(True)
+
+
+def rows_of(text):
+    return list(csv.DictReader(text.removeprefix("\ufeff").replace("\\xa0", " ").splitlines()))
+
+
+def test_a_released_class_opens_whole_and_keeps_its_tallies(archive):
+    shutil.copy(RELEASED / "class.json", archive.folder / "5006-41fafe1658e9.json")
+    archive.save(archive.opening(True))
+    lecture = archive.opening(None)
+    released = rows_of((RELEASED / "tallies.csv").read_text(encoding="utf-8"))
+    for row, before in zip(rows_of(as_csv(lecture)), released, strict=True):
+        del before["class"]  # It is in the reader's time zone.
+        assert before.items() <= row.items()
+    assert lecture.voter("ncxm1u4H8mOA_V_VAXlm3XBg") in lecture.poll.rounds[1]
+    assert len(game.pooled(lecture.game).nudges) == 24 and "1.12" in game.verdicts(lecture.game)[0][0]
