@@ -6,8 +6,8 @@ from typing import Any
 from tornado.httputil import HTTPServerRequest
 from tornado.routing import Matcher
 
-from .hall import Hall
 from .lecture import matches
+from .session import LiveSession
 
 VOTER_COOKIE = "nudgelab-voter"
 
@@ -21,32 +21,32 @@ def voter_cookie(request: HTTPServerRequest) -> str:
     return value if re.fullmatch(r"[\w-]{24}", value, re.ASCII) else ""
 
 
-def teacher_cookie_name(hall: Hall) -> str:
+def teacher_cookie_name(session: LiveSession) -> str:
     """A browser does not keep the cookies of different ports apart."""
-    return f"nudgelab-teacher-{hall.archive.port}"
+    return f"nudgelab-teacher-{session.archive.port}"
 
 
-def is_own_site(url: str, request: HTTPServerRequest, hall: Hall) -> bool:
+def is_own_site(url: str, request: HTTPServerRequest, session: LiveSession) -> bool:
     """Another site's script cannot add a header to a link or a websocket, so X-Forwarded-Host is a proxy's word."""
-    hosts = [request.host, *request.headers.get("X-Forwarded-Host", "").replace(",", " ").split(), *hall.hosts]
+    hosts = [request.host, *request.headers.get("X-Forwarded-Host", "").replace(",", " ").split(), *session.hosts]
     return any(re.match(rf"https?://{re.escape(host)}(/|$)", url, re.IGNORECASE) for host in hosts)
 
 
-def _from_another_site(request: HTTPServerRequest, hall: Hall) -> bool:
+def _from_another_site(request: HTTPServerRequest, session: LiveSession) -> bool:
     """Opening her page at a step steers the class. SameSite lets another port of this computer do that."""
     sources = [request.headers[name] for name in ("Origin", "Referer") if name in request.headers]
-    elsewhere = not all(is_own_site(each, request, hall) for each in sources)
+    elsewhere = not all(is_own_site(each, request, session) for each in sources)
     return elsewhere or request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
 
 
-def is_teacher(request: HTTPServerRequest, hall: Hall) -> bool:
-    has_secret = matches(_cookie(request, teacher_cookie_name(hall)), hall.lecture.secret)
-    return has_secret and not _from_another_site(request, hall)
+def is_teacher(request: HTTPServerRequest, session: LiveSession) -> bool:
+    has_secret = matches(_cookie(request, teacher_cookie_name(session)), session.lecture.secret)
+    return has_secret and not _from_another_site(request, session)
 
 
 class NotTheTeacher(Matcher):
-    def __init__(self, hall: Hall) -> None:
-        self.hall = hall
+    def __init__(self, session: LiveSession) -> None:
+        self.session = session
 
     def match(self, request: HTTPServerRequest) -> dict[str, Any] | None:
-        return None if request.path == f"{self.hall.prefix}/health" or is_teacher(request, self.hall) else {}
+        return None if request.path == f"{self.session.prefix}/health" or is_teacher(request, self.session) else {}

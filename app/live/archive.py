@@ -45,7 +45,7 @@ class Archive:
                 return read_class(path)
         return None
 
-    def with_work(self, pattern: str = "*") -> list[Lecture]:
+    def used_classes(self, pattern: str = "*") -> list[Lecture]:
         """The classes in which anyone voted or rolled, the latest first. A damaged file hides no other."""
         lectures = []
         for path in self._newest_first(f"{pattern}.json"):
@@ -55,7 +55,7 @@ class Archive:
                 continue
         return [lecture for lecture in lectures if not lecture.is_empty]
 
-    def opening(self, resume: bool | None) -> Lecture:
+    def class_to_open(self, resume: bool | None) -> Lecture:
         """With `resume` the last class that did anything, without it a new one, and by default an interrupted one."""
         if not resume:
             return (self.interrupted() if resume is None else None) or Lecture()

@@ -10,7 +10,7 @@ from ..page.schema import DEFAULTS
 from ..render.frame import Frame, pack
 from ..render.readouts import fixed, metres
 from ..views.play.frames import coin_verdict, own_verdict, play_block, rolled_scene
-from .lecture import MOST_VOTERS, Game
+from .lecture import MOST_VOTERS, ClassGame
 
 _ENOUGH_FOR_A_LINE = play.BALLS
 
@@ -37,7 +37,7 @@ def _played(player: str, nudges: tuple[float, ...]) -> play.Game:
     return play.operate(nudges, seed_of(player))
 
 
-def pooled(game: Game) -> play.Game:
+def pooled(game: ClassGame) -> play.Game:
     games = [play.operate([]), *(_played(player, tuple(nudges)) for player, nudges in game.rolls.items())]
     fields = ("winds", "nudges", "positions")
     return play.Game(
@@ -50,7 +50,7 @@ def _coin_for(own: play.Game) -> play.Game:
     return play.coin_game(count=max(play.COIN_BALLS, len(own.nudges)))
 
 
-def verdicts(game: Game) -> list[tuple[str, str]]:
+def verdicts(game: ClassGame) -> list[tuple[str, str]]:
     """A headline and a reason for the class's log, and then for the coin's once it has had its turn."""
     own = pooled(game)
     fit = play.fit_line(own.nudges, own.distances) if len(own.nudges) >= _ENOUGH_FOR_A_LINE else None
@@ -60,7 +60,7 @@ def verdicts(game: Game) -> list[tuple[str, str]]:
     return [(headline, own_verdict(own)[1]), coin_verdict(own, _coin_for(own))] if game.tossed else [(headline, "")]
 
 
-def class_block(game: Game) -> str:
+def class_block(game: ClassGame) -> str:
     own = pooled(game)
     logs = {"the class": own} | ({"the coin": _coin_for(own)} if game.tossed else {})
     scene = rolled_scene(

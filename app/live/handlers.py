@@ -11,8 +11,8 @@ from ..server.handlers import write_compressed
 from . import pages
 from .access import VOTER_COOKIE, is_teacher, teacher_cookie_name, voter_cookie
 from .address import is_local, short
-from .hall import Hall
 from .lecture import matches, new_secret
+from .session import LiveSession
 from .tallies import as_csv, began
 
 PAGE_PATH = "/lesson"
@@ -20,19 +20,19 @@ _DAY = 86400  # s
 
 
 class _Handler(RequestHandler):
-    def initialize(self, hall: Hall) -> None:
-        self.hall = hall
+    def initialize(self, session: LiveSession) -> None:
+        self.session = session
 
     def set_default_headers(self) -> None:
         self.set_header("Cache-Control", "no-store")
 
     def keep(self, name: str, value: str, same_site: str) -> None:
-        self.set_cookie(name, value, path=f"{self.hall.prefix}/", max_age=_DAY, httponly=True, samesite=same_site)
+        self.set_cookie(name, value, path=f"{self.session.prefix}/", max_age=_DAY, httponly=True, samesite=same_site)
 
 
 class PhonePage(_Handler):
-    def initialize(self, hall: Hall, packed: bytes = b"") -> None:
-        self.hall, self.packed = hall, packed
+    def initialize(self, session: LiveSession, packed: bytes = b"") -> None:
+        self.session, self.packed = session, packed
 
     @addslash
     def get(self) -> None:
@@ -53,36 +53,36 @@ class SignIn(_Handler):
     """Trades the secret for a cookie. Right or wrong, a secret is answered by a redirect, so no address keeps it."""
 
     def get(self) -> None:
-        if "key" in self.request.arguments or is_teacher(self.request, self.hall):
+        if "key" in self.request.arguments or is_teacher(self.request, self.session):
             self.post()
         else:
-            self.write(pages.plain_page("sign_in.html", self.hall.prefix, wrong="wrong" in self.request.arguments))
+            self.write(pages.plain_page("sign_in.html", self.session.prefix, wrong="wrong" in self.request.arguments))
 
     def post(self) -> None:
-        hall = self.hall
+        session = self.session
         key = self.get_argument("key", "").rpartition("key=")[2]  # She may paste the whole link.
-        has_ticket = hall.ticket is not None and matches(key, hall.ticket)
-        if has_ticket:
-            hall.ticket = None
-        if has_ticket or matches(key, hall.lecture.secret) or is_teacher(self.request, hall):
-            self.keep(teacher_cookie_name(hall), hall.lecture.secret, "Strict")
-            query = _opening_query(hall.config) if hall.lecture.query is None else hall.lecture.query
-            self.redirect(f"{hall.prefix}{PAGE_PATH}/{quote(query, safe='?=&,%+')}", status=303)
+        has_one_time_key = session.one_time_key is not None and matches(key, session.one_time_key)
+        if has_one_time_key:
+            session.one_time_key = None
+        if has_one_time_key or matches(key, session.lecture.secret) or is_teacher(self.request, session):
+            self.keep(teacher_cookie_name(session), session.lecture.secret, "Strict")
+            query = _opening_query(session.config) if session.lecture.query is None else session.lecture.query
+            self.redirect(f"{session.prefix}{PAGE_PATH}/{quote(query, safe='?=&,%+')}", status=303)
         else:
-            self.redirect(f"{hall.prefix}/teach?wrong", status=303)
+            self.redirect(f"{session.prefix}/teach?wrong", status=303)
 
 
 class Refusal(_Handler):
     def prepare(self) -> None:
         self.set_status(403)
-        self.finish(pages.plain_page("refused.html", self.hall.prefix))
+        self.finish(pages.plain_page("refused.html", self.session.prefix))
 
 
 class Invitation(_Handler):
     def get(self) -> None:
-        url, lecture = self.hall.join_url, self.hall.lecture
+        url, lecture = self.session.join_url, self.session.lecture
         code = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff", title="QR code of the address")
-        earlier = [each for each in self.hall.archive.with_work() if each.key != lecture.key and each.vote_count]
+        earlier = [each for each in self.session.archive.used_classes() if each.key != lecture.key and each.vote_count]
         context = {"code": code, "address": short(url), "local": is_local(url), "lecture": lecture, "began": began}
         html = {name: pages.render(f"{name}.html", **context, earlier=earlier) for name in ("join", "saved")}
         self.write(html | {"address": short(url)})
@@ -92,12 +92,12 @@ class JoinAddress(_Handler):
     """The teacher's page keeps asking for this, and for the whole invitation only when it has changed."""
 
     def get(self) -> None:
-        self.write({"address": short(self.hall.join_url)})
+        self.write({"address": short(self.session.join_url)})
 
 
 class Tallies(_Handler):
     def get(self, key: str | None) -> None:
-        found = self.hall.archive.with_work(f"*-{key}") if key else [self.hall.lecture]
+        found = self.session.archive.used_classes(f"*-{key}") if key else [self.session.lecture]
         if not found:
             raise HTTPError(404)
         name = f"tallies-{began(found[0]).replace(' ', '-').replace(':', '')}.csv"

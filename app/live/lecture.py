@@ -66,7 +66,7 @@ class Poll:
 
 
 @dataclass
-class Game:
+class ClassGame:
     number: int = 1
     rolls: dict[str, list[float]] = field(default_factory=dict)  # each player's nudges
     tossed: bool = False
@@ -90,7 +90,7 @@ class Lecture:
     place: str = ""  # a poll's key, GAME, or nothing for the phones to do
     answers: bool = True  # Does the teacher's page show them?
     polls: dict[str, Poll] = field(default_factory=dict)
-    game: Game = field(default_factory=Game)
+    game: ClassGame = field(default_factory=ClassGame)
 
     @property
     def poll(self) -> Poll | None:

@@ -1,4 +1,4 @@
-"""The markup of the phones and of the teacher's additions. Only `stage` decides what a phone is told."""
+"""The markup of the phones and of the teacher's additions. Only `phone_content` decides what a phone is told."""
 
 from pathlib import Path
 from typing import Any
@@ -41,7 +41,7 @@ def teacher_additions() -> str:
     return render("teacher.html", css=_css("tally", "teacher"), script=script)
 
 
-def stage(lecture: Lecture) -> str:
+def phone_content(lecture: Lecture) -> str:
     """What every phone shows."""
     if poll := lecture.poll:
         return render("question.html", poll=poll, revealed=lecture.answers and poll.phase == "revealed")

@@ -59,7 +59,7 @@ def question_for(config: PageConfig, block: str) -> Question | None:
         return None
 
 
-def work_ahead(config: PageConfig) -> None:
+def precompute_answers(config: PageConfig) -> None:
     """Some answers take a second, which the phones should not wait for. `quiz` keeps them."""
     if "case" in config.parts:
         question_for(config, config.request("case", config.defaults | {"case": 1}).key)

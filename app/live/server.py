@@ -18,25 +18,25 @@ from . import pages
 from .access import NotTheTeacher
 from .address import is_local, join_urls
 from .archive import Archive
-from .hall import Hall
 from .handlers import PAGE_PATH, Invitation, JoinAddress, PhonePage, Refusal, SignIn, Tallies
 from .lecture import new_secret
-from .questions import work_ahead
+from .questions import precompute_answers
+from .session import LiveSession
 from .sockets import PhoneSocket, TeacherSocket
 from .tallies import began
 
-_BEAT_MS = 10_000  # js/line.js gives up on a connection after two and a half of these
+_HEARTBEAT_MS = 10_000  # js/socket.js gives up on a connection after two and a half of these
 _NETWORK_CHECK_MS = 5000
 
 
-def routes(hall: Hall) -> list[Route]:
+def routes(session: LiveSession) -> list[Route]:
     """In order. Whatever comes after `NotTheTeacher`, the widget's own routes too, is out of the phones' reach."""
-    given = {"hall": hall}
+    given = {"session": session}
     return [
-        ("/?", PhonePage, given | {"packed": gzip.compress(pages.phone_page(hall.config).encode())}),
+        ("/?", PhonePage, given | {"packed": gzip.compress(pages.phone_page(session.config).encode())}),
         ("/phone", PhoneSocket, given),
         ("/teach", SignIn, given),
-        (NotTheTeacher(hall), Refusal, given),
+        (NotTheTeacher(session), Refusal, given),
         (f"{PAGE_PATH}/steer", TeacherSocket, given),
         (f"{PAGE_PATH}/invitation", Invitation, given),
         (f"{PAGE_PATH}/address", JoinAddress, given),
@@ -59,24 +59,24 @@ def _other_addresses(others: list[str]) -> list[str]:
     return [f"If phones cannot reach it, add --public-url with one of these: {' '.join(others)}"] if others else []
 
 
-async def follow_network(hall: Hall, url: str, address: str) -> None:
+async def follow_network(session: LiveSession, url: str, address: str) -> None:
     """A laptop that is carried into the hall gets another address there."""
     join_url, *others = await asyncio.to_thread(join_urls, url, address)
-    if join_url != hall.join_url:
-        hall.join_url = join_url
+    if join_url != session.join_url:
+        session.join_url = join_url
         news = f"The network has changed. {_how_to_join(join_url, url, address)}"
         print(news, *_other_addresses(others), sep="\n", flush=True)
 
 
-def greeting(hall: Hall, url: str, address: str, others: list[str]) -> str:
-    lecture = hall.lecture
+def greeting(session: LiveSession, url: str, address: str, others: list[str]) -> str:
+    lecture = session.lecture
     lines = [f"Your link, to keep off the projector: {url}teach?key={lecture.secret}"]
-    lines.append(_how_to_join(hall.join_url, url, address))
+    lines.append(_how_to_join(session.join_url, url, address))
     lines.extend(_other_addresses(others))
     if not lecture.is_empty:
         votes = counted(lecture.vote_count, "vote")
         lines.append(f"Carrying on with the class of {began(lecture)}, and its {votes}; --new begins another.")
-    elif earlier := hall.archive.with_work(f"{hall.archive.port}-*"):
+    elif earlier := session.archive.used_classes(f"{session.archive.port}-*"):
         lines.append(f"This is a new class; --resume carries on with that of {began(earlier[0])}.")
     return "\n".join([*lines, "Ctrl+C stops nudgelab."])
 
@@ -93,21 +93,21 @@ def live(
 ) -> None:
     config = replace(config, extra_html=pages.teacher_additions())
     hosts = [*origins, *([urlsplit(public_url).netloc] if public_url else [])]
-    hall = Hall(config, prefix, hosts)
+    session = LiveSession(config, prefix, hosts)
 
     def announce(url: str, address: str) -> str:
         join_url, *others = [public_url] if public_url else join_urls(url, address)
         archive = Archive(urlsplit(url).port or port)
-        hall.open(archive, archive.opening(resume), join_url)
-        PeriodicCallback(hall.beat, _BEAT_MS).start()
+        session.open(archive, archive.class_to_open(resume), join_url)
+        PeriodicCallback(session.heartbeat, _HEARTBEAT_MS).start()
         if not public_url:
-            PeriodicCallback(partial(follow_network, hall, url, address), _NETWORK_CHECK_MS).start()
-        threading.Thread(target=work_ahead, args=[config], daemon=True).start()
-        print(greeting(hall, url, address, others), flush=True)
+            PeriodicCallback(partial(follow_network, session, url, address), _NETWORK_CHECK_MS).start()
+        threading.Thread(target=precompute_answers, args=[config], daemon=True).start()
+        print(greeting(session, url, address, others), flush=True)
         # A browser may remember the address that it was started with, so that one works only once.
-        hall.ticket = new_secret() if browser else None
-        return f"{url}teach?key={hall.ticket}"
+        session.one_time_key = new_secret() if browser else None
+        return f"{url}teach?key={session.one_time_key}"
 
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # Refusals would scroll her link out of sight.
-    additions = {"routes": routes(hall), "page_path": PAGE_PATH, "origins": hosts, "announce": announce}
+    additions = {"routes": routes(session), "page_path": PAGE_PATH, "origins": hosts, "announce": announce}
     serve(config, address, port, prefix, 1, browser, **additions)

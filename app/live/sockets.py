@@ -11,20 +11,20 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from ..errors import UserError
 from ..page.schema import parse
 from .access import is_own_site, voter_cookie
-from .hall import Hall
-from .lecture import GAME, MOST_VOTERS, Game
+from .lecture import GAME, MOST_VOTERS, ClassGame
 from .questions import question_for
+from .session import LiveSession
 
 MOST_MESSAGES = 30  # from one phone in a second; a held arrow key sends about as many
 NO_COOKIE, FULL, REFUSED = 4001, 4002, 4003  # as in js/phone.js
 
 
 class _Socket(WebSocketHandler):
-    def initialize(self, hall: Hall) -> None:
-        self.hall = hall
+    def initialize(self, session: LiveSession) -> None:
+        self.session = session
 
     def check_origin(self, origin: str) -> bool:
-        return is_own_site(origin, self.request, self.hall)
+        return is_own_site(origin, self.request, self.session)
 
     @property
     def ping_interval(self) -> float:
@@ -44,7 +44,7 @@ class _Socket(WebSocketHandler):
 
 
 class PhoneSocket(_Socket):
-    cookie = stage = ""
+    cookie = content = ""
     _second, _messages = 0, 0
 
     @property
@@ -56,13 +56,13 @@ class PhoneSocket(_Socket):
         self.cookie = voter_cookie(self.request)
         if not self.cookie:
             return self.close(NO_COOKIE)
-        if len(self.hall.phones) >= 2 * MOST_VOTERS:
+        if len(self.session.phones) >= 2 * MOST_VOTERS:
             return self.close(FULL)
-        return self.hall.admit(self)
+        return self.session.admit(self)
 
     def on_close(self) -> None:
-        self.hall.phones.discard(self)
-        self.hall.tell_teachers_soon()
+        self.session.phones.discard(self)
+        self.session.tell_teachers_soon()
 
     def _is_flooding(self) -> bool:
         second = int(time.monotonic())
@@ -70,12 +70,12 @@ class PhoneSocket(_Socket):
         return self._messages > MOST_MESSAGES
 
     def on_message(self, message: str | bytes) -> None:
-        if self not in self.hall.phones or self._is_flooding():
+        if self not in self.session.phones or self._is_flooding():
             return self._refuse()
-        lecture = self.hall.lecture
+        lecture = self.session.lecture
         match self.read(message):
             case {"ballot": ballot} if ballot != lecture.ballot:
-                return self.hall.refresh(self)
+                return self.session.refresh(self)
             case {"ballot": _, "vote": str(letter)} if lecture.poll:
                 lecture.poll.vote(lecture.voter(self.cookie), letter)
             case {"ballot": _, "rolls": str(text)} if lecture.place == GAME:
@@ -83,7 +83,7 @@ class PhoneSocket(_Socket):
                     lecture.game.roll(lecture.voter(self.cookie), parse("rolls", text))
             case _:
                 return self._refuse()
-        return self.hall.answered(self)
+        return self.session.answered(self)
 
     def _refuse(self) -> None:
         self.on_close()
@@ -93,17 +93,17 @@ class PhoneSocket(_Socket):
 class TeacherSocket(_Socket):
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
-        self.hall.teachers.add(self)
-        self.hall.tell_teachers()
+        self.session.teachers.add(self)
+        self.session.tell_teachers()
 
     def on_close(self) -> None:
-        self.hall.teachers.discard(self)
+        self.session.teachers.discard(self)
 
     async def on_message(self, message: str | bytes) -> None:
-        lecture = self.hall.lecture
+        lecture = self.session.lecture
         match self.read(message):
-            case {"lecture": key} if key != lecture.key:
-                return self.hall.tell_teachers()
+            case {"classId": key} if key != lecture.key:
+                return self.session.tell_teachers()
             case {"show": str(block), "revealed": bool(revealed), "answers": bool(answers), "query": str(query)}:
                 await self._show(block, revealed)
                 lecture.shown, lecture.answers, lecture.query = block, answers, query
@@ -114,17 +114,17 @@ class TeacherSocket(_Socket):
             case {"do": "toss"}:
                 lecture.game.tossed = True
             case {"do": "replay"}:
-                lecture.game = Game(lecture.game.number + 1)
+                lecture.game = ClassGame(lecture.game.number + 1)
             case {"do": "new"}:
-                return self.hall.begin_another()
-        return self.hall.steered()
+                return self.session.begin_another()
+        return self.session.teacher_acted()
 
     async def _show(self, block: str, revealed: bool) -> None:
-        lecture = self.hall.lecture
+        lecture = self.session.lecture
         if block.startswith("play?"):
             lecture.place = GAME
             lecture.game.tossed |= revealed
-        elif question := await asyncio.to_thread(question_for, self.hall.config, block):
+        elif question := await asyncio.to_thread(question_for, self.session.config, block):
             lecture.ask(question, revealed)
         else:
             lecture.place = ""

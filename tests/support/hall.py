@@ -76,7 +76,7 @@ class Screen:
                     raise ConnectionError(self.socket.close_code)
                 if message := json.loads(text):
                     self.heard.append(text)
-                    self.view = {"stage": self.view.get("stage")} | message
+                    self.view = {"content": self.view.get("content")} | message
                     if condition(self.view):
                         return self.view
 
@@ -85,7 +85,7 @@ class Phone(Screen):
     path, entrance = "phone", "url"
 
     async def sees(self, words):
-        return await self.until(lambda view: words in view["stage"])
+        return await self.until(lambda view: words in view["content"])
 
     async def send(self, **answer):
         await self.socket.write_message(json.dumps({"ballot": self.view["ballot"]} | answer))
@@ -103,7 +103,7 @@ class Teacher(Screen):
     path, entrance = "lesson/steer", "link"
 
     async def send(self, **message):
-        await self.socket.write_message(json.dumps({"lecture": self.view["lecture"]} | message))
+        await self.socket.write_message(json.dumps({"classId": self.view["classId"]} | message))
 
     async def show(self, part, revealed=False, answers=True, **settings):
         key = PAGE.request(part, opened(settings)).key

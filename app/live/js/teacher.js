@@ -7,7 +7,7 @@ import { locate } from "../../../static/js/transport/keys.js";
 import { all, isShowing, one, targetOf, write } from "../../../static/js/view/dom.js";
 import { Part } from "../../../static/js/view/part.js";
 import { bindInvitation, fill } from "./invitation.js";
-import { Line } from "./line.js";
+import { ReconnectingSocket } from "./socket.js";
 
 /** The cards that the phones follow: each one's part, and the setting that makes it show the answer. */
 const FOLLOWED = [
@@ -26,7 +26,7 @@ one(root, "[data-moved=theme]").replaceWith(one(root, "header [data-setting=them
 const classPlot = new Part(widget, one(root, "[data-class-plot]"));
 const invite = bindInvitation(root);
 
-/** @type {{ lecture?: string, shown?: string, flags: string[], reveal?: State }} the server's last word */
+/** @type {{ classId?: string, shown?: string, flags: string[], reveal?: State }} the server's last word */
 let view = { flags: [] };
 /** What only this screen knows: whether the tally is open, or the game itself on show. */
 const own = new Set();
@@ -35,7 +35,7 @@ let told = "{}";
 let classFrame;
 
 /** @param {object} message */
-const send = (message) => line.send({ lecture: view.lecture, ...message }, SLOWEST_QUESTION);
+const send = (message) => socket.send({ classId: view.classId, ...message }, SLOWEST_QUESTION);
 
 const followed = () => FOLLOWED.find(({ card }) => widget.flags.has(`card=${card}`));
 /** @param {string} setting */
@@ -56,7 +56,7 @@ function tellPlace() {
     revealed: answer ? isGiven(answer) : false,
     answers: widget.flags.has("answers"),
   };
-  if (!view.lecture || document.hidden || told === JSON.stringify(place)) return;
+  if (!view.classId || document.hidden || told === JSON.stringify(place)) return;
   told = JSON.stringify(place);
   own.delete("tally");
   send({ ...place, query: queryFor(config, widget.state) });
@@ -78,21 +78,21 @@ function showControls() {
 /** @type {(next: any, isFirst: boolean) => Promise<void>} */
 async function receive(next, isFirst) {
   const before = sessionStorage.getItem("nudgelab-lecture");
-  if (before && before !== next.lecture) {
+  if (before && before !== next.classId) {
     // Her choices in an earlier class would give this one the answers.
     sessionStorage.removeItem("nudgelab-lecture");
     view = { flags: [] };
-    line.onView = () => {};
+    socket.onView = () => {};
     return location.replace("../teach");
   }
-  sessionStorage.setItem("nudgelab-lecture", next.lecture);
+  sessionStorage.setItem("nudgelab-lecture", next.classId);
   view = next;
   if (isFirst) {
     told = "{}";
     tellPlace();
     invite(!before);
   }
-  write(one(root, "[data-trouble]"), next.trouble);
+  write(one(root, "[data-warning]"), next.trouble);
   for (const slot of all(root, "[data-count]")) fill(slot, next.count);
   for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);
   showControls();
@@ -152,6 +152,6 @@ widget.addEventListener("render", () => {
   for (const headline of all(root, "[data-part=case] [data-text=verdict]"))
     write(headline, widget.partOf(headline).frame.text.neutral_verdict ?? "");
 });
-const line = new Line("steer", receive, () => {
-  write(one(root, "[data-trouble]"), "The phones are out of reach. If this lasts, open the link in the terminal.");
+const socket = new ReconnectingSocket("steer", receive, () => {
+  write(one(root, "[data-warning]"), "The phones are out of reach. If this lasts, open the link in the terminal.");
 });

@@ -64,19 +64,19 @@ def test_the_route_counts_for_more_than_a_name(connect):
 
 
 def test_a_change_of_network_is_followed_and_announced_once(connect, capsys):
-    hall = SimpleNamespace(join_url="http://192.168.0.7:5006/lab/")
+    session = SimpleNamespace(join_url="http://192.168.0.7:5006/lab/")
     connect(None, {})
-    asyncio.run(follow_network(hall, HERE, "0.0.0.0"))
-    assert hall.join_url == HERE and "on no network" in capsys.readouterr().out
+    asyncio.run(follow_network(session, HERE, "0.0.0.0"))
+    assert session.join_url == HERE and "on no network" in capsys.readouterr().out
     connect(WIFI, {"en0": adapter(WIFI)})
     for _ in range(2):
-        asyncio.run(follow_network(hall, HERE, "0.0.0.0"))
-    assert hall.join_url == f"http://{WIFI}:5006/lab/" and capsys.readouterr().out.count(hall.join_url) == 1
+        asyncio.run(follow_network(session, HERE, "0.0.0.0"))
+    assert session.join_url == f"http://{WIFI}:5006/lab/" and capsys.readouterr().out.count(session.join_url) == 1
 
 
 def test_the_terminal_and_the_screen_say_where_to_join():
-    hall = MagicMock(join_url=f"http://{WIFI}:5006/lab/", **{"archive.with_work.return_value": []})
-    assert f"Students join at {hall.join_url}\n" in greeting(hall, HERE, "0.0.0.0", [])
-    assert "through your proxy" in greeting(hall, HERE, "127.0.0.1", [])
+    session = MagicMock(join_url=f"http://{WIFI}:5006/lab/", **{"archive.used_classes.return_value": []})
+    assert f"Students join at {session.join_url}\n" in greeting(session, HERE, "0.0.0.0", [])
+    assert "through your proxy" in greeting(session, HERE, "127.0.0.1", [])
     shortened = map(address.short, ("http://10.1.2.3:5006/", "http://10.1.2.3:80/lab/", "https://example.org/"))
     assert list(shortened) == ["10.1.2.3:5006", "10.1.2.3/lab", "https://example.org"]

@@ -53,17 +53,17 @@ def damaged(saved):
 
 def test_whatever_is_changed_the_class_either_works_or_is_called_damaged(archive, lecture):
     archive.save(lecture)
-    assert archive.opening(True).polls == lecture.polls and archive.opening(None) == lecture
+    assert archive.class_to_open(True).polls == lecture.polls and archive.class_to_open(None) == lecture
     path = archive.path(lecture)
     for saved in damaged(json.loads(path.read_bytes())):
         path.write_text(json.dumps(saved))
         try:
-            opened = archive.opening(None)
+            opened = archive.class_to_open(None)
         except UserError as error:
             assert f"{path} is damaged" in str(error)
         else:
             assert archive.path(opened) == path and opened.ballot and opened.voter("one") and opened.secret
-            assert pages.stage(opened) and as_csv(opened) and game.pooled(opened.game)
+            assert pages.phone_content(opened) and as_csv(opened) and game.pooled(opened.game)
 
 
 @pytest.mark.parametrize("damage", ["null rounds", "cut short", "not text", "too deep", "a folder"])
@@ -86,9 +86,9 @@ def test_a_damaged_class_is_named_and_a_new_one_leaves_it_alone(archive, lecture
         path.mkdir()
     for resume in (None, True):
         with pytest.raises(UserError, match=f"{path.name}.*add --new"):
-            archive.opening(resume)
-    archive.save(archive.opening(False))
-    assert archive.with_work() == [older]
+            archive.class_to_open(resume)
+    archive.save(archive.class_to_open(False))
+    assert archive.used_classes() == [older]
     assert path.is_dir() or path.read_bytes() == contents[damage]
 
 
@@ -99,7 +99,7 @@ def without_rounds(saved):
 def test_there_may_be_nothing_to_resume(archive):
     archive.save(Lecture())
     with pytest.raises(UserError, match="--resume found no class"):
-        archive.opening(True)
+        archive.class_to_open(True)
 
 
 def rows_of(text):
@@ -108,8 +108,8 @@ def rows_of(text):
 
 def test_a_released_class_opens_whole_and_keeps_its_tallies(archive):
     shutil.copy(RELEASED / "class.json", archive.folder / "5006-41fafe1658e9.json")
-    archive.save(archive.opening(True))
-    lecture = archive.opening(None)
+    archive.save(archive.class_to_open(True))
+    lecture = archive.class_to_open(None)
     released = rows_of((RELEASED / "tallies.csv").read_text(encoding="utf-8"))
     for row, before in zip(rows_of(as_csv(lecture)), released, strict=True):
         del before["class"]  # It is in the reader's time zone.

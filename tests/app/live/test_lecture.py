@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from nudgelab.app.live import game, pages
 from nudgelab.app.live.archive import RESTART_MINUTES, Archive
-from nudgelab.app.live.hall import IDLE_HOURS, Hall
-from nudgelab.app.live.lecture import MOST_VOTERS, Game, Lecture, Poll, Question
+from nudgelab.app.live.lecture import MOST_VOTERS, ClassGame, Lecture, Poll, Question
 from nudgelab.app.live.questions import question_for
+from nudgelab.app.live.session import IDLE_HOURS, LiveSession
 from nudgelab.app.live.tallies import as_csv
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
@@ -77,11 +77,13 @@ def test_votes_cast_after_the_answer_was_seen_never_change_the_earlier_tally():
 
 @pytest.mark.parametrize(("phase", "answers"), [("voting", True), ("tallied", True), ("revealed", False)])
 def test_before_the_reveal_a_phone_is_sent_the_same_whichever_option_is_right(phase, answers):
-    def stage(question):
-        return pages.stage(Lecture(place="p", answers=answers, polls={"p": Poll(question, [{"one": "a"}], phase)}))
+    def content(question):
+        return pages.phone_content(
+            Lecture(place="p", answers=answers, polls={"p": Poll(question, [{"one": "a"}], phase)})
+        )
 
-    assert stage(QUESTION) == stage(replace(QUESTION, right=["a"], explanation="Else.", reveal={"choice": "a"}))
-    assert "&lt;near&gt;" in stage(QUESTION)
+    assert content(QUESTION) == content(replace(QUESTION, right=["a"], explanation="Else.", reveal={"choice": "a"}))
+    assert "&lt;near&gt;" in content(QUESTION)
 
 
 def test_nor_does_a_ballot_depend_on_the_answer():
@@ -110,7 +112,7 @@ def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
 
 
 def test_rolls_cannot_be_taken_back_or_added_after_the_coin():
-    played = Game()
+    played = ClassGame()
     for nudges in ([0.1], [0.5, 0.2], [], [0.1, 0.2]):
         played.roll("one", nudges)
     played.tossed = True
@@ -120,7 +122,7 @@ def test_rolls_cannot_be_taken_back_or_added_after_the_coin():
 
 def test_the_class_log_is_every_players_own_game_and_the_coin_comes_only_when_tossed():
     players = [f"{number:08x}" for number in range(30)]
-    played = Game(rolls={each: list(-1.2 * play.winds(game.seed_of(each))) for each in players})
+    played = ClassGame(rolls={each: list(-1.2 * play.winds(game.seed_of(each))) for each in players})
     assert len({tuple(nudges) for nudges in played.rolls.values()}) == len(players)
     games = [play.operate(nudges, game.seed_of(each)) for each, nudges in played.rolls.items()]
     x, y = (np.concatenate([getattr(each, name) for each in games]) for name in ("nudges", "distances"))
@@ -141,42 +143,42 @@ def test_a_finished_player_gets_no_plot_and_no_verdict():
 
 
 def test_a_class_that_has_not_rolled_can_still_toss():
-    assert game.verdicts(Game(tossed=True)) == []
-    assert len(unpack(game.class_block(Game(tossed=True)))[""]["plots"]["rolled"]["layers"]["marks"]) == 2
+    assert game.verdicts(ClassGame(tossed=True)) == []
+    assert len(unpack(game.class_block(ClassGame(tossed=True)))[""]["plots"]["rolled"]["layers"]["marks"]) == 2
 
 
 def test_a_restart_carries_on_and_a_later_class_does_not(archive):
     lecture = voted(one="a")
     archive.save(lecture)
-    assert archive.opening(None) == lecture
+    assert archive.class_to_open(None) == lecture
     if not WINDOWS:
         assert stat.S_IMODE(archive.path(lecture).stat().st_mode) == 0o600
         assert stat.S_IMODE(archive.folder.stat().st_mode) == 0o700
-    assert archive.opening(False).is_empty and Archive(5007).opening(None).is_empty
+    assert archive.class_to_open(False).is_empty and Archive(5007).class_to_open(None).is_empty
     os.utime(archive.path(lecture), (0, time.time() - 60 * RESTART_MINUTES - 1))
-    later = archive.opening(None)
+    later = archive.class_to_open(None)
     assert later.is_empty and later.secret != lecture.secret
     archive.save(later)
-    assert archive.opening(True).polls == lecture.polls
+    assert archive.class_to_open(True).polls == lecture.polls
 
 
 def test_a_server_left_running_begins_a_new_class_and_keeps_the_old(archive):
-    hall, lecture = Hall(SERVED, ""), voted(one="a")
-    hall.open(archive, lecture, "http://127.0.0.1:5006/")
-    hall.beat()
-    assert hall.lecture is lecture
+    session, lecture = LiveSession(SERVED, ""), voted(one="a")
+    session.open(archive, lecture, "http://127.0.0.1:5006/")
+    session.heartbeat()
+    assert session.lecture is lecture
     lecture.changed -= 3600 * IDLE_HOURS + 1
-    hall.beat()
-    assert hall.lecture.is_empty and hall.lecture.secret == lecture.secret
-    assert archive.with_work() == [lecture]
+    session.heartbeat()
+    assert session.lecture.is_empty and session.lecture.secret == lecture.secret
+    assert archive.used_classes() == [lecture]
 
 
 def test_a_disk_that_fails_is_reported_and_the_class_goes_on(archive, capsys):
-    hall, heard = Hall(SERVED, ""), []
-    hall.open(archive, voted(one="a"), "http://127.0.0.1:5006/")
-    hall.teachers.add(type("Screen", (), {"send": lambda _, text: heard.append(text)})())
+    session, heard = LiveSession(SERVED, ""), []
+    session.open(archive, voted(one="a"), "http://127.0.0.1:5006/")
+    session.teachers.add(type("Screen", (), {"send": lambda _, text: heard.append(text)})())
     archive.folder /= "gone"
-    hall.steered()
-    hall.steered()
-    assert "cannot be written" in heard[-1] and hall.lecture.vote_count == 1
+    session.teacher_acted()
+    session.teacher_acted()
+    assert "cannot be written" in heard[-1] and session.lecture.vote_count == 1
     assert capsys.readouterr().err.count("will not survive") == 1

@@ -151,7 +151,7 @@ def test_a_killed_server_comes_back_with_its_class_and_a_new_class_keeps_the_tal
         assert phone.view["vote"] == "s"
         await teacher.show("play")
         assert (await phone.sees("Be the operator"))["rolls"] == [0.5, -0.25]
-        earlier = teacher.view["lecture"]
+        earlier = teacher.view["classId"]
         await teacher.send(do="new")
         await phone.sees("You have joined")
         assert tallies(server, teachers) == {}

@@ -138,7 +138,7 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
         first.process.kill()
     for option in phone.get_by_role("radio").all():
         expect(option).to_be_in_viewport(ratio=1)
-    for notice in ("[data-trouble]", "[data-connection-lost]"):
+    for notice in ("[data-warning]", "[data-connection-lost]"):
         expect(screen.locator(notice)).to_contain_text(re.compile(r"\w"))
     assert covered_controls(screen) == []
     phone.get_by_role("radio").nth(1).tap()

@@ -26,10 +26,10 @@ class Screen(Protocol):
 
 class Phone(Screen, Protocol):
     cookie: str
-    stage: str  # what it was last sent
+    content: str  # what it was last sent
 
 
-class Hall:
+class LiveSession:
     archive: Archive
     lecture: Lecture
     join_url: str
@@ -39,9 +39,9 @@ class Hall:
         self.config, self.prefix, self.hosts = config, prefix, hosts
         self.phones: set[Phone] = set()
         self.teachers: set[Screen] = set()
-        self.ticket: str | None = None  # lets one browser in, once
-        self._stage = ""
-        self._trouble = ""
+        self.one_time_key: str | None = None  # lets one browser in, once
+        self._content = ""
+        self._warning = ""
         self._waiting: set[Phone] = set()
         self._unsaved = self._flush_due = self._projector_due = False
 
@@ -49,15 +49,15 @@ class Hall:
         """The port is known only once the server listens, which is before any request is taken."""
         archive.save(lecture)
         self.archive, self.lecture, self.join_url = archive, lecture, join_url
-        self._stage = pages.stage(lecture)
+        self._content = pages.phone_content(lecture)
 
     def begin_another(self) -> None:
         self._save()
         self.lecture = Lecture(secret=self.lecture.secret)
-        self.steered()
+        self.teacher_acted()
 
-    def steered(self) -> None:
-        self.lecture.changed, self._unsaved, self._stage = time.time(), True, pages.stage(self.lecture)
+    def teacher_acted(self) -> None:
+        self.lecture.changed, self._unsaved, self._content = time.time(), True, pages.phone_content(self.lecture)
         self._waiting |= self.phones
         self._flush()
         self.tell_teachers()
@@ -88,11 +88,11 @@ class Hall:
         """A full disk must not stop the class, so it carries on from memory and the teacher is told."""
         try:
             self.archive.save(self.lecture)
-            self._unsaved, self._trouble = False, ""
+            self._unsaved, self._warning = False, ""
         except (UserError, OSError) as error:
-            if not self._trouble:
+            if not self._warning:
                 print(f"nudgelab: {error}; the votes will not survive a restart", file=sys.stderr)
-            self._trouble = "Votes cannot be written to the disk. Save the tallies before you stop."
+            self._warning = "Votes cannot be written to the disk. Save the tallies before you stop."
 
     def _flush(self) -> None:
         """A phone hears that its vote counts only once that is saved."""
@@ -102,12 +102,12 @@ class Hall:
         waiting, self._waiting = self._waiting & self.phones, set()
         for phone in waiting:
             phone.send(json.dumps(self._for_phone(phone)))
-            phone.stage = self._stage
+            phone.content = self._content
 
     def _for_phone(self, phone: Phone) -> dict[str, Any]:
         lecture, voter = self.lecture, self.lecture.voter(phone.cookie)
-        view: dict[str, Any] = {"lecture": lecture.key, "ballot": lecture.ballot}
-        view |= {} if phone.stage == self._stage else {"stage": self._stage}
+        view: dict[str, Any] = {"classId": lecture.key, "ballot": lecture.ballot}
+        view |= {} if phone.content == self._content else {"content": self._content}
         if lecture.poll:
             view["vote"] = lecture.poll.rounds[-1].get(voter)
         elif lecture.place == GAME and not lecture.game.tossed:
@@ -123,14 +123,14 @@ class Hall:
 
     def _for_teacher(self) -> dict[str, Any]:
         lecture, here = self.lecture, len({phone.cookie for phone in self.phones})
-        view = {"lecture": lecture.key, "flags": [], "html": {}, "trouble": self._trouble}
+        view = {"classId": lecture.key, "flags": [], "html": {}, "warning": self._warning}
         view["count"] = pages.render("count.html", lecture=lecture, here=here, playing=lecture.place == GAME)
         if poll := lecture.poll:
             view["flags"] = ["poll", poll.phase, *(["again"] if len(poll.tallies) > 1 else [])]
             view |= {"shown": lecture.shown, "reveal": poll.question.reveal}
             if poll.phase != "voting":
                 revealed = lecture.answers and poll.phase == "revealed"
-                view["html"] = {"tally": pages.render("band.html", poll=poll, revealed=revealed)}
+                view["html"] = {"tally": pages.render("tally_bar.html", poll=poll, revealed=revealed)}
         elif lecture.place == GAME:
             view["flags"] = ["game", *(["tossed"] if lecture.game.tossed else [])]
             words = verdicts(lecture.game) if lecture.answers else []
@@ -138,7 +138,7 @@ class Hall:
             view["block"] = class_block(lecture.game)
         return view
 
-    def beat(self) -> None:
+    def heartbeat(self) -> None:
         """Shows each screen that its connection is alive, and a later start when the server was last running."""
         if time.time() - self.lecture.changed > 3600 * IDLE_HOURS and not self.lecture.is_empty:
             self.begin_another()

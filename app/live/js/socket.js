@@ -1,9 +1,9 @@
 // A connection to the class's server that comes back by itself after a sleep, a lost network or a restart.
 
-const SILENCE = 25_000; // ms; the server speaks every 10 s
-const PATIENCE = 4000; // ms, for a connection to open or a message to be answered
+const IDLE_TIMEOUT = 25_000; // ms; the server speaks every 10 s
+const REPLY_TIMEOUT = 4000; // ms, for a connection to open or a message to be answered
 
-export class Line {
+export class ReconnectingSocket {
   /** @type {WebSocket | undefined} */
   #socket;
   #timer = 0;
@@ -33,13 +33,13 @@ export class Line {
     this.#socket = new WebSocket(this.url);
     this.#socket.onclose = ({ code }) => this.#retry(code);
     this.#socket.onmessage = ({ data }) => {
-      this.#expectWithin(SILENCE);
+      this.#expectWithin(IDLE_TIMEOUT);
       const view = JSON.parse(data);
       if (!view) return;
       this.onView(view, isFirst);
       isFirst = false;
     };
-    this.#expectWithin(2 * PATIENCE);
+    this.#expectWithin(2 * REPLY_TIMEOUT);
   }
 
   /** @param {number} time */
@@ -57,9 +57,9 @@ export class Line {
   }
 
   /** @param {object} message It is dropped if the connection is down. */
-  send(message, patience = PATIENCE) {
+  send(message, timeout = REPLY_TIMEOUT) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#expectWithin(patience);
+    this.#expectWithin(timeout);
     this.#socket.send(JSON.stringify(message));
   }
 }
