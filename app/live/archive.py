@@ -1,6 +1,5 @@
 """Each class as one private file in the user's own folder, so that a restart of the server loses nothing."""
 
-import json
 import os
 import time
 from pathlib import Path
@@ -9,7 +8,7 @@ from platformdirs import user_state_path
 
 from ..errors import UserError
 from ..files import write_whole
-from .class_file import read_class
+from .class_file import class_as_text, read_class
 from .lecture import Lecture
 
 RESTART_MINUTES = 5  # A server that has been off for longer begins a new class.
@@ -32,7 +31,7 @@ class Archive:
 
     def save(self, lecture: Lecture) -> None:
         path = self.path(lecture)
-        write_whole(path, json.dumps(lecture, default=vars, separators=(",", ":")))
+        write_whole(path, class_as_text(lecture))
         path.chmod(0o600)
 
     def touch(self, lecture: Lecture) -> None:

@@ -1,4 +1,4 @@
-"""Reading a saved class. All of it is checked here, so that no damage comes to light in the middle of a class."""
+"""A saved class as text. Reading checks all of it, so that no damage comes to light in the middle of a class."""
 
 import json
 import math
@@ -11,9 +11,17 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ...sim.play import BALLS, HARDEST
 from ..errors import UserError
+from ..page.schema import parse
+from ..settings.text import as_text
 from .lecture import GAME, Lecture
 
+# Version 1 had no `version`, and no `steering_window`, game's `world` or question's `settings`. Their defaults suit it.
+VERSION = 2
 _ADVICE = "add --new to begin another, or move the file away"
+
+
+def class_as_text(lecture: Lecture) -> str:
+    return json.dumps({"version": VERSION} | vars(lecture), default=vars, separators=(",", ":"))
 
 
 def _require(holds: object) -> None:
@@ -49,6 +57,11 @@ def _check_values(lecture: Lecture, path: Path) -> None:
     for poll in lecture.polls.values():
         letters = {letter for votes in poll.rounds for letter in votes.values()}
         _require(poll.rounds and {*letters, *poll.question.right} <= set(poll.question.options))
+    for name, value in vars(lecture.game.world).items():
+        try:
+            parse(name, as_text(value))
+        except UserError as error:
+            raise ValueError from error
     for player, nudges in lecture.game.rolls.items():
         _require(re.fullmatch("[0-9a-f]+", player) and len(nudges) <= BALLS)
         _require(all(abs(nudge) <= HARDEST for nudge in nudges))
@@ -61,6 +74,8 @@ def read_class(path: Path) -> Lecture:
         raise UserError(f"cannot read the saved class {path}: {error.strerror}; {_ADVICE}") from error
     try:
         saved = json.loads(content)
+        if _built(int, saved.pop("version", 1)) > VERSION:
+            raise UserError(f"a newer nudgelab saved the class {path}; upgrade, or add --new to begin another")
         _require("polls" in saved and "game" in saved)
         _check_values(lecture := _built(Lecture, saved), path)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError, RecursionError):

@@ -82,7 +82,7 @@ class Invitation(_Handler):
     def get(self) -> None:
         url, lecture = self.session.join_url, self.session.lecture
         code = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff", title="QR code of the address")
-        earlier = [each for each in self.session.archive.used_classes() if each.key != lecture.key and each.vote_count]
+        earlier = [each for each in self.session.earlier_classes() if each.vote_count]
         context = {"code": code, "address": short(url), "local": is_local(url), "lecture": lecture, "began": began}
         html = {name: pages.render(f"{name}.html", **context, earlier=earlier) for name in ("join", "saved")}
         self.write(html | {"address": short(url)})
@@ -97,7 +97,7 @@ class JoinAddress(_Handler):
 
 class Tallies(_Handler):
     def get(self, key: str | None) -> None:
-        found = self.session.archive.used_classes(f"*-{key}") if key else [self.session.lecture]
+        found = [each for each in self.session.earlier_classes() if each.key == key] if key else [self.session.lecture]
         if not found:
             raise HTTPError(404)
         name = f"tallies-{began(found[0]).replace(' ', '-').replace(':', '')}.csv"

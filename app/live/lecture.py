@@ -1,12 +1,14 @@
 """All that one class has done: where the teacher is, each question's votes, and the balls that were rolled."""
 
-import hashlib
 import hmac
+import re
 import secrets
 import time
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
+
+from ...sim.world import LESSON_WORLD
 
 MOST_VOTERS = 2000  # in one vote or game
 GAME = "game"
@@ -31,12 +33,21 @@ class Question:
     explanation: str
     reveal: dict[str, str]  # the settings at which the widget shows the answer
     picture: str = ""  # markup from the package's own templates
+    settings: str | None = None  # those that it depends on, as in a link; version 1 of the class's file kept none
+
+    def continues(self, earlier: "Question") -> bool:
+        """Can they share a tally? Other settings can give the same step other words, or another answer."""
+        if (self.name, self.right) != (earlier.name, earlier.right):
+            return False
+        if self._asked == earlier._asked and (self.story, self.picture) == (earlier.story, earlier.picture):
+            return True
+        # Since version 1, stories and pictures have been reworded around the same numbers, and "dice" is "noise".
+        same_numbers = re.findall(r"\d+", self.story) == re.findall(r"\d+", earlier.story)
+        return earlier.settings is None and same_numbers and self._asked == earlier._asked.replace("dice", "noise")
 
     @property
-    def key(self) -> str:
-        """Other settings or another deck can make another question of the same step. Phones see this key."""
-        asked = (self.name, self.title, self.story, self.prompt, self.options, self.picture)
-        return hashlib.sha256(repr(asked).encode()).hexdigest()[:12]
+    def _asked(self) -> str:
+        return repr((self.title, self.prompt, self.options))
 
 
 @dataclass
@@ -45,10 +56,16 @@ class Poll:
     rounds: list[dict[str, str]] = field(default_factory=lambda: [{}])  # each voter's letter
     phase: Literal["voting", "tallied", "revealed"] = "voting"
 
+    def is_open_to(self, voter: str) -> bool:
+        return self.phase == "voting" and (voter in self.rounds[-1] or len(self.rounds[-1]) < MOST_VOTERS)
+
     def vote(self, voter: str, letter: str) -> None:
-        votes = self.rounds[-1]
-        if self.phase == "voting" and letter in self.question.options and (voter in votes or len(votes) < MOST_VOTERS):
-            votes[voter] = letter
+        if self.is_open_to(voter) and letter in self.question.options:
+            self.rounds[-1][voter] = letter
+
+    def last_vote(self, voter: str) -> str | None:
+        """In whichever round she last voted."""
+        return next((votes[voter] for votes in reversed(self.rounds) if voter in votes), None)
 
     def close(self) -> None:
         if self.phase == "voting":
@@ -65,11 +82,19 @@ class Poll:
         return [Counter(votes.values()) for votes in self.rounds if votes]
 
 
+@dataclass(frozen=True)
+class WorldSettings:
+    friction: float = LESSON_WORLD.friction
+    gust: float = LESSON_WORLD.gust
+    walls: bool = True
+
+
 @dataclass
 class ClassGame:
     number: int = 1
     rolls: dict[str, list[float]] = field(default_factory=dict)  # each player's nudges
     tossed: bool = False
+    world: WorldSettings = WorldSettings()
 
     def roll(self, player: str, nudges: list[float]) -> None:
         """`nudges` are all of the player's so far. Those that were rolled already cannot be taken back."""
@@ -85,7 +110,8 @@ class Lecture:
     key: str = field(default_factory=lambda: secrets.token_hex(6))
     began: float = field(default_factory=time.time)
     changed: float = field(default_factory=time.time)
-    query: str | None = None  # of the teacher's page, once she has opened it
+    steering_window: str = ""  # the id of the teacher's window that the phones follow
+    query: str | None = None  # of that window, once she has opened it
     shown: str = ""  # the key of the block on her page
     place: str = ""  # a poll's key, GAME, or nothing for the phones to do
     answers: bool = True  # Does the teacher's page show them?
@@ -99,7 +125,19 @@ class Lecture:
     @property
     def ballot(self) -> str:
         """What the phones are answering now. An answer that was delayed must not count for something else."""
-        return f"{self.key}/{self.place}/{len(self.poll.rounds) if self.poll else self.game.number}"
+        return self._ballot(self.place, len(self.poll.rounds) if self.poll else self.game.number)
+
+    def _ballot(self, place: str, number: int) -> str:
+        return f"{self.key}/{place}/{number}"
+
+    def votes_of(self, voter: str) -> dict[str, str]:
+        """By ballot, so that a phone that was offline can see whether its vote arrived."""
+        return {
+            self._ballot(place, number): votes[voter]
+            for place, poll in self.polls.items()
+            for number, votes in enumerate(poll.rounds, 1)
+            if voter in votes
+        }
 
     @property
     def vote_count(self) -> int:
@@ -115,10 +153,20 @@ class Lecture:
 
     def ask(self, question: Question, revealed: bool) -> None:
         """The vote follows the teacher's page: it is closed whenever that shows the answer."""
-        self.place = question.key
+        asked_before = [place for place, poll in self.polls.items() if question.continues(poll.question)]
+        self.place = asked_before[-1] if asked_before else secrets.token_hex(6)
         poll = self.polls.setdefault(self.place, Poll(question))
-        poll.question = question  # The same words may have another answer, at another seed.
+        poll.question = question  # Its explanation follows the seed.
         if revealed:
             poll.phase = "revealed"
         elif poll.phase == "revealed":
             poll.reopen()
+
+    def play(self, world: WorldSettings) -> None:
+        """The game follows the world of the teacher's page until the first ball is rolled."""
+        self.place = GAME
+        if world != self.game.world and not self.game.rolls:
+            self.play_again(world)
+
+    def play_again(self, world: WorldSettings) -> None:
+        self.game = ClassGame(self.game.number + 1, world=world)

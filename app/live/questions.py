@@ -1,4 +1,4 @@
-"""The question on the teacher's screen, in the words of the tour or of the experiments page."""
+"""What the teacher's screen holds: a question of the tour or the experiments page, or the game's world."""
 
 from functools import lru_cache
 
@@ -8,12 +8,14 @@ from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.requests import Request
 from ..settings.parameters import Values
-from ..views.experiments.deck import LETTERS, deck_in_links
+from ..settings.text import as_text
+from ..views.experiments.deck import LETTERS, deck_in_links, fingerprint
 from ..views.experiments.frames import NO_CHOICE
 from ..views.experiments.story import story_of
 from ..views.experiments.verdict import is_winner, verdict
 from ..views.tour import STEPS, quiz
-from .lecture import Question
+from .game import world_in
+from .lecture import Question, WorldSettings
 from .pages import render
 
 
@@ -22,7 +24,8 @@ def _step(values: Values) -> Question:
     options = dict(zip(LETTERS, asked.options, strict=False))
     name = f"Step {values['step']}"
     words = (name, asked.title, asked.story, asked.question)
-    return Question(*words, options, [asked.right], asked.explanation, reveal={"guess": "skip"})
+    settings = "&".join(f"{each}={as_text(values[each])}" for each in STEPS[values["step"] - 1].follows)
+    return Question(*words, options, [asked.right], asked.explanation, reveal={"guess": "skip"}, settings=settings)
 
 
 def _case(config: PageConfig, request: Request) -> Question:
@@ -44,6 +47,7 @@ def _case(config: PageConfig, request: Request) -> Question:
         explanation=f"{judged.neutral_headline} {judged.reason}",
         reveal={"choice": letters[best], "deck": deck_in_links(deck)},
         picture=render("board.html", letters=letters, text=text, html=html),
+        settings=f"deck={fingerprint(deck)}",
     )
 
 
@@ -55,6 +59,16 @@ def question_for(config: PageConfig, block: str) -> Question | None:
         if block.startswith("case?"):
             return _case(config, request)
         return _step(request.values) if block.startswith("tour?") and request.values["step"] else None
+    except UserError:
+        return None
+
+
+def world_for(config: PageConfig, block: str) -> WorldSettings | None:
+    """The world of the game on her screen, if that is what `block` holds."""
+    if not block.startswith("play?"):
+        return None
+    try:
+        return world_in(config.checked_request(block).values)
     except UserError:
         return None
 

@@ -110,4 +110,7 @@ def live(
 
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # Refusals would scroll her link out of sight.
     additions = {"routes": routes(session), "page_path": PAGE_PATH, "origins": hosts, "announce": announce}
-    serve(config, address, port, prefix, 1, browser, **additions)
+    try:
+        serve(config, address, port, prefix, 1, browser, **additions)
+    finally:
+        session.close()

@@ -6,14 +6,17 @@ import json
 import sys
 import time
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any, Protocol
 
 from ..errors import UserError
 from ..page.config import PageConfig
 from . import pages
 from .archive import Archive
-from .game import class_block, player_block, verdicts
-from .lecture import GAME, Lecture
+from .game import class_block, player_block, verdicts, world_in
+from .lecture import GAME, Lecture, new_secret
+from .questions import world_for
+from .tallies import as_csv
 
 GATHER_SECONDS = 0.025  # Changes this close together share one write to the disk.
 PROJECTOR_SECONDS = 0.15  # between two updates of the teacher's screen, while only phones are acting
@@ -29,6 +32,10 @@ class Phone(Screen, Protocol):
     content: str  # what it was last sent
 
 
+class TeacherWindow(Screen, Protocol):
+    window_id: str  # It lasts through a reload.
+
+
 class LiveSession:
     archive: Archive
     lecture: Lecture
@@ -38,12 +45,13 @@ class LiveSession:
         """`hosts` are this server's names, if a proxy keeps them from it."""
         self.config, self.prefix, self.hosts = config, prefix, hosts
         self.phones: set[Phone] = set()
-        self.teachers: set[Screen] = set()
+        self.teachers: set[TeacherWindow] = set()
         self.one_time_key: str | None = None  # lets one browser in, once
         self._content = ""
         self._warning = ""
         self._waiting: set[Phone] = set()
-        self._unsaved = self._flush_due = self._projector_due = False
+        self._unsaved: dict[str, Lecture] = {}  # by key, the present class last
+        self._flush_due = self._projector_due = False
 
     def open(self, archive: Archive, lecture: Lecture, join_url: str) -> None:
         """The port is known only once the server listens, which is before any request is taken."""
@@ -52,24 +60,54 @@ class LiveSession:
         self._content = pages.phone_content(lecture)
 
     def begin_another(self) -> None:
-        self._save()
-        self.lecture = Lecture(secret=self.lecture.secret)
+        self.lecture = Lecture(secret=self.lecture.secret, steering_window=self.lecture.steering_window)
         self.teacher_acted()
 
+    def earlier_classes(self) -> list[Lecture]:
+        """The latest first. One that could not be saved is newer in memory than on the disk."""
+        classes = dict(reversed(self._unsaved.items()))
+        for lecture in self.archive.used_classes():
+            classes.setdefault(lecture.key, lecture)
+        return [lecture for key, lecture in classes.items() if key != self.lecture.key]
+
+    def steers(self, window: TeacherWindow) -> bool:
+        return window.window_id == self.lecture.steering_window
+
+    def admit_teacher(self, window: TeacherWindow) -> None:
+        """A window that comes back never takes over by itself, since the steering one may only be reloading."""
+        is_new = not window.window_id
+        if is_new:
+            window.window_id = new_secret()
+        is_steered = any(map(self.steers, self.teachers))
+        self.teachers.add(window)
+        if not self.lecture.steering_window or (is_new and not is_steered):
+            self.hand_over(window)
+        else:
+            self.tell_teachers()
+
+    def hand_over(self, window: TeacherWindow) -> None:
+        self.lecture.steering_window = window.window_id
+        self.teacher_acted()
+
+    def _note_change(self) -> None:
+        self.lecture.changed = time.time()
+        self._unsaved[self.lecture.key] = self.lecture
+
     def teacher_acted(self) -> None:
-        self.lecture.changed, self._unsaved, self._content = time.time(), True, pages.phone_content(self.lecture)
+        self._note_change()
+        self._content = pages.phone_content(self.lecture)
         self._waiting |= self.phones
         self._flush()
         self.tell_teachers()
 
-    def admit(self, phone: Phone) -> None:
+    def admit_phone(self, phone: Phone) -> None:
         # Its first ball is made now, since making the whole class's when the game begins would keep them waiting.
-        player_block(self.lecture.voter(phone.cookie), ())
+        player_block(self.lecture.voter(phone.cookie), (), world_in(self.config.defaults))
         self.phones.add(phone)
         self.refresh(phone)
 
     def answered(self, phone: Phone) -> None:
-        self.lecture.changed, self._unsaved = time.time(), True
+        self._note_change()
         self.refresh(phone)
 
     def refresh(self, phone: Phone) -> None:
@@ -87,18 +125,27 @@ class LiveSession:
     def _save(self) -> None:
         """A full disk must not stop the class, so it carries on from memory and the teacher is told."""
         try:
-            self.archive.save(self.lecture)
-            self._unsaved, self._warning = False, ""
+            for key, lecture in list(self._unsaved.items()):  # in order, since a restart opens the newest file
+                self.archive.save(lecture)
+                del self._unsaved[key]
+            self._warning = ""
         except (UserError, OSError) as error:
             if not self._warning:
-                print(f"nudgelab: {error}; the votes will not survive a restart", file=sys.stderr)
-            self._warning = "Votes cannot be written to the disk. Save the tallies before you stop."
+                print(f"nudgelab: {error}; the votes will not survive a restart until this is mended", file=sys.stderr)
+            self._warning = "Votes cannot be written to the disk. Make room there, or save the tallies before you stop."
+
+    def close(self) -> None:
+        """If the last try at saving fails, the terminal is the only place left for the tallies."""
+        self._save()
+        if lost := [lecture for lecture in self._unsaved.values() if lecture.vote_count]:
+            for lecture in lost:
+                print(as_csv(lecture).removeprefix("\ufeff"), file=sys.stderr)
+            raise UserError(f"the votes could not be saved in {self.archive.folder}; copy their tallies from above")
 
     def _flush(self) -> None:
-        """A phone hears that its vote counts only once that is saved."""
+        """A phone hears that its vote counts only after a try at saving it."""
         self._flush_due = False
-        if self._unsaved:
-            self._save()
+        self._save()
         waiting, self._waiting = self._waiting & self.phones, set()
         for phone in waiting:
             phone.send(json.dumps(self._for_phone(phone)))
@@ -106,42 +153,59 @@ class LiveSession:
 
     def _for_phone(self, phone: Phone) -> dict[str, Any]:
         lecture, voter = self.lecture, self.lecture.voter(phone.cookie)
-        view: dict[str, Any] = {"classId": lecture.key, "ballot": lecture.ballot}
-        view |= {} if phone.content == self._content else {"content": self._content}
-        if lecture.poll:
-            view["vote"] = lecture.poll.rounds[-1].get(voter)
+        view: dict[str, Any] = {"classId": lecture.key, "ballot": lecture.ballot, "votes": lecture.votes_of(voter)}
+        if phone.content != self._content:
+            view["content"] = self._content
+        if poll := lecture.poll:
+            view |= {"question": poll.question.name, "open": poll.is_open_to(voter), "lastVote": poll.last_vote(voter)}
         elif lecture.place == GAME and not lecture.game.tossed:
-            nudges = lecture.game.rolls.get(voter, [])
-            view |= {"rolls": nudges, "block": player_block(voter, tuple(nudges))}
+            nudges, world = lecture.game.rolls.get(voter, []), lecture.game.world
+            view |= {"rolls": nudges, "world": asdict(world), "block": player_block(voter, tuple(nudges), world)}
         return view
 
     def tell_teachers(self) -> None:
         self._projector_due = False
-        text = json.dumps(self._for_teacher()) if self.teachers else ""
-        for teacher in list(self.teachers):
-            teacher.send(text)
+        for window in list(self.teachers):
+            window.send(json.dumps(self._for_teacher(window)))
 
-    def _for_teacher(self) -> dict[str, Any]:
+    def _for_teacher(self, window: TeacherWindow) -> dict[str, Any]:
         lecture, here = self.lecture, len({phone.cookie for phone in self.phones})
-        view = {"classId": lecture.key, "flags": [], "html": {}, "warning": self._warning}
-        view["count"] = pages.render("count.html", lecture=lecture, here=here, playing=lecture.place == GAME)
+        view = {"classId": lecture.key, "windowId": window.window_id, "html": {}, "warning": self._warning}
+        if not self.steers(window):  # It may show another question, under which the class's votes would mislead.
+            return view | {
+                "flags": ["not-steering"],
+                "count": pages.render("count.html", here=here, poll=None, game=None),
+            }
+        flags = ["steering"]
+        view |= {"flags": flags, "shown": lecture.shown}
+        game = lecture.game if lecture.place == GAME else None
+        view["count"] = pages.render("count.html", here=here, poll=lecture.poll, game=game)
         if poll := lecture.poll:
-            view["flags"] = ["poll", poll.phase, *(["again"] if len(poll.tallies) > 1 else [])]
-            view |= {"shown": lecture.shown, "reveal": poll.question.reveal}
+            flags += ["poll", poll.phase]
+            view["reveal"] = poll.question.reveal
             if poll.phase != "voting":
                 revealed = lecture.answers and poll.phase == "revealed"
                 view["html"] = {"tally": pages.render("tally_bar.html", poll=poll, revealed=revealed)}
-        elif lecture.place == GAME:
-            view["flags"] = ["game", *(["tossed"] if lecture.game.tossed else [])]
-            words = verdicts(lecture.game) if lecture.answers else []
+        elif game:
+            flags.append("game")
+            if game.tossed:
+                flags.append("tossed")
+            if game.tossed or game.rolls:
+                flags.append("played")
+            if world_for(self.config, lecture.shown) != game.world:
+                flags.append("other-world")
+            words = verdicts(game) if lecture.answers else []
             view["html"] = {"verdicts": pages.render("verdicts.html", verdicts=words)}
-            view["block"] = class_block(lecture.game)
+            view["block"] = class_block(game)
         return view
 
     def heartbeat(self) -> None:
-        """Shows each screen that its connection is alive, and a later start when the server was last running."""
+        """Shows each screen that its connection is alive, retries a failed save, and notes when the server last ran."""
         if time.time() - self.lecture.changed > 3600 * IDLE_HOURS and not self.lecture.is_empty:
             self.begin_another()
+        if self._unsaved:
+            self._save()
+            self.tell_teachers()
         with contextlib.suppress(OSError):
             self.archive.touch(self.lecture)
         for screen in [*self.phones, *self.teachers]:

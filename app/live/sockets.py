@@ -11,8 +11,8 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from ..errors import UserError
 from ..page.schema import parse
 from .access import is_own_site, voter_cookie
-from .lecture import GAME, MOST_VOTERS, ClassGame
-from .questions import question_for
+from .lecture import GAME, MOST_VOTERS
+from .questions import question_for, world_for
 from .session import LiveSession
 
 MOST_MESSAGES = 30  # from one phone in a second; a held arrow key sends about as many
@@ -58,7 +58,7 @@ class PhoneSocket(_Socket):
             return self.close(NO_COOKIE)
         if len(self.session.phones) >= 2 * MOST_VOTERS:
             return self.close(FULL)
-        return self.session.admit(self)
+        return self.session.admit_phone(self)
 
     def on_close(self) -> None:
         self.session.phones.discard(self)
@@ -91,21 +91,35 @@ class PhoneSocket(_Socket):
 
 
 class TeacherSocket(_Socket):
+    window_id = ""
+
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
-        self.session.teachers.add(self)
-        self.session.tell_teachers()
+        self.window_id = self.get_argument("window", "")
+        self.session.admit_teacher(self)
 
     def on_close(self) -> None:
         self.session.teachers.discard(self)
 
     async def on_message(self, message: str | bytes) -> None:
-        lecture = self.session.lecture
+        session, lecture = self.session, self.session.lecture
         match self.read(message):
             case {"classId": key} if key != lecture.key:
-                return self.session.tell_teachers()
+                return session.tell_teachers()
+            case {"do": "steer"}:
+                return session.hand_over(self)
+            case _ if not session.steers(self):
+                return session.tell_teachers()
             case {"show": str(block), "revealed": bool(revealed), "answers": bool(answers), "query": str(query)}:
-                await self._show(block, revealed)
+                question = await asyncio.to_thread(question_for, session.config, block)
+                if not session.steers(self):  # Another window took over in the meantime.
+                    return None
+                if question:
+                    lecture.ask(question, revealed)
+                elif world := world_for(session.config, block):
+                    lecture.play(world)
+                else:
+                    lecture.place = ""
                 lecture.shown, lecture.answers, lecture.query = block, answers, query
             case {"do": "tally"} if lecture.poll:
                 lecture.poll.close()
@@ -113,18 +127,8 @@ class TeacherSocket(_Socket):
                 lecture.poll.reopen()
             case {"do": "toss"}:
                 lecture.game.tossed = True
-            case {"do": "replay"}:
-                lecture.game = ClassGame(lecture.game.number + 1)
+            case {"do": "replay"} if world := world_for(session.config, lecture.shown):
+                lecture.play_again(world)
             case {"do": "new"}:
-                return self.session.begin_another()
-        return self.session.teacher_acted()
-
-    async def _show(self, block: str, revealed: bool) -> None:
-        lecture = self.session.lecture
-        if block.startswith("play?"):
-            lecture.place = GAME
-            lecture.game.tossed |= revealed
-        elif question := await asyncio.to_thread(question_for, self.session.config, block):
-            lecture.ask(question, revealed)
-        else:
-            lecture.place = ""
+                return session.begin_another()
+        return session.teacher_acted()

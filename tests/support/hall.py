@@ -92,7 +92,7 @@ class Phone(Screen):
 
     async def vote(self, letter):
         await self.send(vote=letter)
-        await self.until(lambda view: view.get("vote") == letter)
+        await self.until(lambda view: view["votes"].get(view["ballot"]) == letter)
 
     async def roll(self, nudges):
         await self.send(rolls=",".join(map(str, nudges)))
@@ -101,6 +101,14 @@ class Phone(Screen):
 
 class Teacher(Screen):
     path, entrance = "lesson/steer", "link"
+
+    @classmethod
+    async def join(cls, server, cookie=None):
+        """An earlier test's window may still be connected."""
+        teacher = await super().join(server, cookie)
+        await teacher.send(do="steer")
+        await teacher.until(lambda view: "steering" in view["flags"])
+        return teacher
 
     async def send(self, **message):
         await self.socket.write_message(json.dumps({"classId": self.view["classId"]} | message))

@@ -32,8 +32,8 @@ export class PhoneGame {
     if (rolls.length > this.#saved) this.send(asText(rolls));
   }
 
-  /** @param {{ ballot: string, rolls?: number[], block?: string }} view @param {boolean} isFirst */
-  show({ ballot, rolls, block }, isFirst) {
+  /** @param {{ ballot: string, rolls?: number[], world?: State, block?: string }} view @param {boolean} isFirst */
+  show({ ballot, rolls, world, block }, isFirst) {
     this.element.hidden = !rolls;
     if (!rolls) return;
     if (!window.DecompressionStream) {
@@ -44,8 +44,9 @@ export class PhoneGame {
     const widget = this.#widget;
     const isAhead = ballot === this.#ballot && widget.state.rolls.length > rolls.length;
     [this.#ballot, this.#saved] = [ballot, rolls.length];
-    const { key } = locate(widget.config, "play", { ...widget.state, rolls });
+    const { key } = locate(widget.config, "play", { ...widget.state, ...world, rolls });
     if (!widget.store.get(key)) widget.store.receive({ key, block });
+    widget.state = { ...widget.state, ...world }; // `act` would leave out a setting whose control is hidden.
     if (!isAhead) widget.act({ rolls });
     else if (isFirst) this.#sendNew(widget);
   }

@@ -9,12 +9,12 @@ export class ReconnectingSocket {
   #timer = 0;
 
   /**
-   * @param {string} path
+   * @param {() => string} path It is asked for at each connection.
    * @param {(view: any, isFirst: boolean) => void} onView `isFirst` since the connection was made
    * @param {(code?: number) => void} onLost
    */
   constructor(path, onView, onLost) {
-    this.url = new URL(path, location.href).href.replace(/^http/, "ws");
+    this.path = path;
     this.onView = onView;
     this.onLost = onLost;
     // After a sleep, a connection can look open and be dead.
@@ -30,7 +30,7 @@ export class ReconnectingSocket {
   #connect() {
     let isFirst = true;
     this.#drop();
-    this.#socket = new WebSocket(this.url);
+    this.#socket = new WebSocket(new URL(this.path(), location.href).href.replace(/^http/, "ws"));
     this.#socket.onclose = ({ code }) => this.#retry(code);
     this.#socket.onmessage = ({ data }) => {
       this.#expectWithin(IDLE_TIMEOUT);

@@ -7,13 +7,14 @@ import { locate } from "../../../static/js/transport/keys.js";
 import { all, isShowing, one, targetOf, write } from "../../../static/js/view/dom.js";
 import { Part } from "../../../static/js/view/part.js";
 import { bindInvitation, fill } from "./invitation.js";
+import { keepThroughReload } from "./reload.js";
 import { ReconnectingSocket } from "./socket.js";
 
-/** The cards that the phones follow: each one's part, and the setting that makes it show the answer. */
+/** The cards that the phones follow: each one's part, and the setting that makes a question show its answer. */
 const FOLLOWED = [
   { card: "tour", part: "tour", answer: "guess" },
   { card: "experiments", part: "case", answer: "choice" },
-  { card: "play", part: "play", answer: "tossed" },
+  { card: "play", part: "play" },
 ];
 const SLOWEST_QUESTION = 20_000; // ms
 
@@ -26,11 +27,13 @@ one(root, "[data-moved=theme]").replaceWith(one(root, "header [data-setting=them
 const classPlot = new Part(widget, one(root, "[data-class-plot]"));
 const invite = bindInvitation(root);
 
-/** @type {{ classId?: string, shown?: string, flags: string[], reveal?: State }} the server's last word */
+/** @type {{ classId?: string, shown?: string, flags: string[], reveal?: State }} the server's last message */
 let view = { flags: [] };
+/** @type {{ classId?: string, windowId?: string }} The server gives each window its id. */
+let identity = keepThroughReload("nudgelab-window", () => identity) ?? {};
 /** What only this screen knows: whether the tally is open, or the game itself on show. */
-const own = new Set();
-let told = "{}";
+const localFlags = new Set();
+let sentPlace = "";
 /** @type {PackedFrame | undefined} */
 let classFrame;
 
@@ -42,56 +45,65 @@ const followed = () => FOLLOWED.find(({ card }) => widget.flags.has(`card=${card
 const isGiven = (setting) => widget.state[setting] !== config.specs[setting].default;
 
 /** The answer was Reveal's and nobody's work, so there is nothing to undo. */
-function takeBackAnswer(setting = followed()?.answer ?? "") {
+function takeBackAnswer() {
+  const setting = followed()?.answer ?? "";
   widget.act({ [setting]: config.specs[setting].default });
   one(root, "[data-undo] [data-close]").click();
 }
 
 const showClassPlot = () => classFrame && classPlot.show(classFrame);
 
-function tellPlace() {
-  const { part, answer } = followed() ?? {};
+function shownBlock() {
+  const part = followed()?.part;
+  return part ? locate(config, part, widget.state).key : "";
+}
+
+/** Until the server has caught up with this window, its tally and its answer are those of another question. */
+const isCurrent = () => view.shown === shownBlock();
+
+function sendPlace() {
+  const answer = followed()?.answer;
   const place = {
-    show: part ? locate(config, part, widget.state).key : "",
+    show: shownBlock(),
     revealed: answer ? isGiven(answer) : false,
     answers: widget.flags.has("answers"),
   };
-  if (!view.classId || document.hidden || told === JSON.stringify(place)) return;
-  told = JSON.stringify(place);
-  own.delete("tally");
+  if (!view.flags.includes("steering") || sentPlace === JSON.stringify(place)) return;
+  sentPlace = JSON.stringify(place);
+  localFlags.delete("tally");
   send({ ...place, query: queryFor(config, widget.state) });
   showControls();
 }
 
 function showControls() {
-  const flags = new Set([...view.flags, ...own]);
+  const flags = new Set([...view.flags, ...localFlags]);
+  if (isCurrent()) flags.add("current");
+  if (holds("current poll tally !voting", flags)) flags.add("tally-open");
   const focused = document.activeElement;
   for (const each of all(root, "[data-while]")) each.hidden = !holds(each.dataset.while, flags);
-  if (focused?.matches("[data-do][hidden]")) one(root, ".live-strip").focus(); // It would strand the keyboard.
-  const isOpen = holds("tally !voting", flags);
-  const button = one(root, "[data-do=tally]");
-  write(button, isOpen ? "Hide the tally" : "Show the tally");
-  button.ariaExpanded = String(isOpen);
+  for (const each of all(root, "[data-enabled]")) each.toggleAttribute("disabled", !holds(each.dataset.enabled, flags));
+  for (const each of all(root, "[data-label]")) each.classList.toggle("unused", !holds(each.dataset.label, flags));
+  one(root, "[data-do=tally]").ariaExpanded = String(flags.has("tally-open"));
+  // A button that has gone would strand the keyboard.
+  if (focused?.matches("[data-do]") && focused.closest("[hidden], :disabled")) one(root, ".live-strip").focus();
   showClassPlot();
 }
 
 /** @type {(next: any, isFirst: boolean) => Promise<void>} */
 async function receive(next, isFirst) {
-  const before = sessionStorage.getItem("nudgelab-lecture");
+  const before = identity.classId;
   if (before && before !== next.classId) {
     // Her choices in an earlier class would give this one the answers.
-    sessionStorage.removeItem("nudgelab-lecture");
+    identity = { windowId: next.windowId };
     view = { flags: [] };
     socket.onView = () => {};
     return location.replace("../teach");
   }
-  sessionStorage.setItem("nudgelab-lecture", next.classId);
+  identity = { classId: next.classId, windowId: next.windowId };
+  if (isFirst || !view.flags.includes("steering")) sentPlace = "";
   view = next;
-  if (isFirst) {
-    told = "{}";
-    tellPlace();
-    invite(!before);
-  }
+  sendPlace();
+  if (isFirst) invite(!before && view.flags.includes("steering"));
   write(one(root, "[data-warning]"), next.trouble);
   for (const slot of all(root, "[data-count]")) fill(slot, next.count);
   for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);
@@ -103,30 +115,26 @@ async function receive(next, isFirst) {
 }
 
 /** @param {string} flag */
-const toggle = (flag) => own.delete(flag) || own.add(flag);
+const toggle = (flag) => localFlags.delete(flag) || localFlags.add(flag);
 
 /** @type {Record<string, () => unknown>} */
 const COMMANDS = {
   invite: () => invite(true),
+  steer: () => send({ do: "steer" }),
   tally() {
     if (view.flags.includes("voting")) {
-      own.add("tally");
+      localFlags.add("tally");
       send({ do: "tally" });
     } else toggle("tally");
   },
   again: () => (view.flags.includes("revealed") ? takeBackAnswer() : send({ do: "again" })),
-  // Until the server has caught up, `view.reveal` is that of the case before.
-  reveal: () => view.shown === JSON.parse(told).show && widget.act(view.reveal ?? {}),
+  reveal: () => isCurrent() && widget.act(view.reveal ?? {}),
   demonstrate: () => toggle("demonstrating"),
   toss() {
-    own.delete("demonstrating");
+    localFlags.delete("demonstrating");
     send({ do: "toss" });
   },
-  replay() {
-    if (!confirm("Clear the class’s rolls, and play again?")) return;
-    takeBackAnswer();
-    send({ do: "replay" });
-  },
+  replay: () => confirm("Clear the class’s rolls, and play again?") && send({ do: "replay" }),
   new: () => confirm("Begin a new class? These tallies stay under “Earlier classes”.") && send({ do: "new" }),
 };
 
@@ -146,12 +154,13 @@ addEventListener("keydown", (event) => {
   else widget.act({ case: neighbour(config.specs.case, widget.state.case, by) ?? widget.state.case });
 });
 widget.addEventListener("render", () => {
-  tellPlace();
+  sendPlace();
   if (isShowing(classPlot.element)) showClassPlot();
   // Reveal chooses the best experiment, for which the class has earned no praise.
   for (const headline of all(root, "[data-part=case] [data-text=verdict]"))
     write(headline, widget.partOf(headline).frame.text.neutral_verdict ?? "");
 });
-const socket = new ReconnectingSocket("steer", receive, () => {
+const socketPath = () => `steer?window=${identity.windowId ?? ""}`;
+const socket = new ReconnectingSocket(socketPath, receive, () => {
   write(one(root, "[data-warning]"), "The phones are out of reach. If this lasts, open the link in the terminal.");
 });

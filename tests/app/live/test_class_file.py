@@ -5,12 +5,13 @@ import csv
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from nudgelab.app.errors import UserError
 from nudgelab.app.live import game, pages
 from nudgelab.app.live.archive import Archive
-from nudgelab.app.live.lecture import Lecture
+from nudgelab.app.live.lecture import Lecture, WorldSettings
 from nudgelab.app.live.questions import question_for
 from nudgelab.app.live.tallies import as_csv
 from support.frames import SERVED
@@ -116,3 +117,27 @@ def test_a_released_class_opens_whole_and_keeps_its_tallies(archive):
         assert before.items() <= row.items()
     assert lecture.voter("ncxm1u4H8mOA_V_VAXlm3XBg") in lecture.poll.rounds[1]
     assert len(game.pooled(lecture.game).nudges) == 24 and "1.12" in game.verdicts(lecture.game)[0][0]
+    assert lecture.game.world == WorldSettings(friction=0.35, gust=0.3, walls=True)
+
+    # Today's page words them differently, and each still carries on with its own votes.
+    places = list(lecture.polls)
+    asked = [
+        ("tour", {"step": 1}),
+        ("tour", {"step": 4}),
+        ("case", {"case": 0}),
+        ("case", {"case": 2}),
+        ("tour", {"step": 2}),
+    ]
+    questions = [question_for(SERVED, SERVED.request(part, SERVED.defaults | place).key) for part, place in asked]
+    assert not replace(questions[0], story="It rolls for 3 s.").continues(lecture.polls[places[0]].question)
+    for question, place in zip(questions, places, strict=True):
+        lecture.ask(question, revealed=False)
+        assert lecture.place == place and [tally.total() for tally in lecture.poll.tallies] == [5, 4]
+
+
+def test_a_class_from_a_newer_nudgelab_is_not_called_damaged(archive, lecture):
+    archive.save(lecture)
+    saved = json.loads(archive.path(lecture).read_bytes())
+    archive.path(lecture).write_text(json.dumps(saved | {"version": saved["version"] + 1}))
+    with pytest.raises(UserError, match="a newer nudgelab"):
+        archive.class_to_open(None)

@@ -2,16 +2,19 @@
 
 import csv
 import io
+import json
 import os
 import stat
 import time
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from nudgelab.app.errors import UserError
 from nudgelab.app.live import game, pages
 from nudgelab.app.live.archive import RESTART_MINUTES, Archive
-from nudgelab.app.live.lecture import MOST_VOTERS, ClassGame, Lecture, Poll, Question
+from nudgelab.app.live.lecture import MOST_VOTERS, ClassGame, Lecture, Poll, Question, WorldSettings
 from nudgelab.app.live.questions import question_for
 from nudgelab.app.live.session import IDLE_HOURS, LiveSession
 from nudgelab.app.live.tallies import as_csv
@@ -21,6 +24,7 @@ from nudgelab.app.views.tour import quiz
 from nudgelab.sim import play
 from nudgelab.sim.choice import standard_cases
 from nudgelab.sim.choice.generate import NEAR_TIE_SPAN
+from nudgelab.sim.world import FLOOR
 from support.frames import SERVED, frames, unpack
 from support.systems import WINDOWS, user_folders_in
 
@@ -86,9 +90,20 @@ def test_before_the_reveal_a_phone_is_sent_the_same_whichever_option_is_right(ph
     assert "&lt;near&gt;" in content(QUESTION)
 
 
-def test_nor_does_a_ballot_depend_on_the_answer():
-    """A digest of the whole question would let a student try each letter until one fits."""
-    assert QUESTION.key == replace(QUESTION, right=["a"], explanation="Else.").key != replace(QUESTION, prompt="?").key
+def test_a_vote_belongs_to_one_question_which_the_csv_tells_from_any_other():
+    lecture, first = Lecture(), asked("tour", step=1)
+    other_answer = replace(first, right=["a"], settings="seed=9")
+    for question in (first, asked("tour", step=1, episodes=100), other_answer, asked("tour", step=1, seed=1)):
+        lecture.ask(question, revealed=False)
+        lecture.poll.vote(question.settings, "a")
+    rows = [row for row in csv.DictReader(io.StringIO(as_csv(lecture))) if row["letter"] == "A"]
+    assert [(row["question_id"], row["votes"], row["right"]) for row in rows] == [
+        ("1", "2", "0"),  # Seed 1 changes neither the words nor the answer.
+        ("2", "1", "0"),
+        ("3", "1", "1"),
+    ]
+    assert "100 balls" in rows[1]["wording"] and "episodes=100&" in rows[1]["settings"]
+    assert rows[0]["option"] == "Less than 0.5 m" and "\\" not in as_csv(lecture)
 
 
 def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
@@ -136,8 +151,25 @@ def test_the_class_log_is_every_players_own_game_and_the_coin_comes_only_when_to
     assert f"{np.polyfit(coin['x'], coin['y'], 1)[0]:.2f}" in game.verdicts(played)[1][0]
 
 
+def test_the_game_is_in_the_teachers_world_until_a_ball_is_rolled():
+    lecture, icy = Lecture(), WorldSettings(friction=0.2, gust=0.6, walls=False)
+    lecture.play(WorldSettings())
+    aimed_in_the_lesson = lecture.ballot
+    lecture.play(icy)
+    assert lecture.ballot != aimed_in_the_lesson
+    lecture.game.roll("0000002a", [1.2] * 9 + [0.0])
+    lecture.play(WorldSettings())
+    lecture.game.tossed = True
+    log = game.pooled(lecture.game)
+    assert np.abs(log.winds).max() == pytest.approx(1.2) and log.positions.max() > FLOOR
+    assert f"adds {(1 - np.exp(-0.2 * 2)) / 0.2:.2f}" in game.verdicts(lecture.game)[1][0]
+    (frame,) = unpack(game.player_block("0000002a", (1.2,), icy)).values()
+    assert frame["data"]["rolls"][0]["dot"][1] == pytest.approx(log.distances[0], abs=1e-3)
+    assert f"{abs(log.winds[1]):.2f}" in frame["text"]["next"]
+
+
 def test_a_finished_player_gets_no_plot_and_no_verdict():
-    (frame,) = unpack(game.player_block("0000002a", (0.1, 0.5) * 5)).values()
+    (frame,) = unpack(game.player_block("0000002a", (0.1, 0.5) * 5, WorldSettings())).values()
     assert set(frame) == {"text", "data"}
     assert "says" not in str(frame)
 
@@ -170,15 +202,23 @@ def test_a_server_left_running_begins_a_new_class_and_keeps_the_old(archive):
     lecture.changed -= 3600 * IDLE_HOURS + 1
     session.heartbeat()
     assert session.lecture.is_empty and session.lecture.secret == lecture.secret
+    assert [each.polls for each in archive.used_classes()] == [lecture.polls]
+
+
+def test_a_failed_save_is_reported_and_tried_again_and_a_new_class_drops_nothing(archive, capsys):
+    session, lecture, window, folder = LiveSession(SERVED, ""), voted(), Mock(window_id=""), archive.folder
+    session.open(archive, lecture, "http://127.0.0.1:5006/")
+    session.admit_teacher(window)
+    archive.folder = folder / "gone"
+    lecture.poll.vote("one", "a")
+    session.teacher_acted()
+    session.begin_another()
+    assert "cannot be written" in window.send.call_args.args[0] and session.earlier_classes() == [lecture]
+    with pytest.raises(UserError, match="could not be saved"):
+        session.close()
+    said = capsys.readouterr().err
+    assert said.count("will not survive") == 1 and '"A","<near>",1,1' in said
+    archive.folder = folder
+    session.heartbeat()
     assert archive.used_classes() == [lecture]
-
-
-def test_a_disk_that_fails_is_reported_and_the_class_goes_on(archive, capsys):
-    session, heard = LiveSession(SERVED, ""), []
-    session.open(archive, voted(one="a"), "http://127.0.0.1:5006/")
-    session.teachers.add(type("Screen", (), {"send": lambda _, text: heard.append(text)})())
-    archive.folder /= "gone"
-    session.teacher_acted()
-    session.teacher_acted()
-    assert "cannot be written" in heard[-1] and session.lecture.vote_count == 1
-    assert capsys.readouterr().err.count("will not survive") == 1
+    assert json.loads(window.send.call_args_list[-2].args[0])["warning"] == ""

@@ -8,10 +8,11 @@ import time
 
 import pytest
 import segno
+from nudgelab.app.live.class_file import read_class
 from nudgelab.app.live.sockets import MOST_MESSAGES, NO_COOKIE, REFUSED
 from support.hall import Phone, Screen, Teacher, cookie_from, fetch, live_server
 from support.servers import nudgelab
-from support.systems import posix_only
+from support.systems import WINDOWS, posix_only
 from tornado.httpclient import HTTPClientError
 
 PUBLIC = "https://example.org/lab/"
@@ -95,17 +96,42 @@ def test_a_vote_from_first_choice_to_reveal(server):
         await teacher.send(do="again")
         await late.sees("Vote again")
         await late.send(ballot=first, vote="a")  # It was delayed, and belongs to the first vote.
-        assert (await late.until(bool))["vote"] is None
+        assert (await late.until(bool))["votes"] == {first: "c"}
         await late.vote("c")
         assert not any("Right answer" in text for text in late.heard)
         await teacher.show("tour", step=1, revealed=True)
         await late.sees("Right answer")
         await late.send(vote="a")
-        assert (await late.until(bool))["vote"] == "c"
+        assert (await late.until(bool))["lastVote"] == "c"
         return teacher.cookie
 
     counts = {key: count for key, count in tallies(server, asyncio.run(run())).items() if key[0] == "Step 1"}
     assert counts == {("Step 1", "1", "B"): 1, ("Step 1", "1", "C"): 1, ("Step 1", "2", "C"): 1}
+
+
+def test_only_the_steering_window_moves_the_phones(server):
+    async def window(cookie, window_id=""):
+        opened = await Teacher(cookie).connect(f"{server.url}lesson/steer?window={window_id}")
+        await opened.until(bool)
+        return opened
+
+    async def run():
+        first, phone = await Teacher.join(server), await Phone.join(server)
+        await first.show("case", case=3)
+        await phone.sees("Case 3")
+        second = await window(first.cookie)
+        await second.show("case", case=4)
+        await second.send(do="tally")
+        first.socket.close()  # Both reload, and the second is back sooner.
+        second = await window(first.cookie, second.view["windowId"])
+        first = await window(first.cookie, first.view["windowId"])
+        assert (first.view["flags"], second.view["flags"]) == (["steering", "poll", "voting"], ["not-steering"])
+        await phone.vote("a")
+        assert "Case 3" in phone.view["content"]
+        await second.send(do="steer")
+        await first.until(lambda view: view["flags"] == ["not-steering"])
+
+    asyncio.run(run())
 
 
 def test_bad_messages_end_only_their_own_connection(server):
@@ -148,7 +174,7 @@ def test_a_killed_server_comes_back_with_its_class_and_a_new_class_keeps_the_tal
 
     async def after(server, teachers, phones):
         teacher, phone = await Teacher.join(server, teachers), await Phone.join(server, phones)
-        assert phone.view["vote"] == "s"
+        assert phone.view["lastVote"] == "s"
         await teacher.show("play")
         assert (await phone.sees("Be the operator"))["rolls"] == [0.5, -0.25]
         earlier = teacher.view["classId"]
@@ -156,13 +182,21 @@ def test_a_killed_server_comes_back_with_its_class_and_a_new_class_keeps_the_tal
         await phone.sees("You have joined")
         assert tallies(server, teachers) == {}
         assert tallies(server, teachers, f"tallies-{earlier}.csv") == {("Case 2", "1", "S"): 1}
+        await teacher.show("case", case=2)
+        await phone.sees("Case 2")
+        (path,) = tmp_path.rglob(f"*-{phone.view['classId']}.json")
+        away = path.parent.rename(tmp_path / "away")  # This vote cannot be saved until the server stops.
+        await phone.vote("a")
+        away.rename(path.parent)
+        return path
 
     with live_server(tmp_path) as first:
         assert "To let a class in, add --address 0.0.0.0" in first.output
         cookies = asyncio.run(before(first))
     with live_server(tmp_path, port=first.port) as second:
         assert second.link == first.link and "its 1 vote;" in second.output
-        asyncio.run(after(second, *cookies))
+        path = asyncio.run(after(second, *cookies))
+    assert WINDOWS or read_class(path).vote_count == 1  # Windows ends a process with no warning.
 
 
 @posix_only

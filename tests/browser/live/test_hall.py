@@ -33,6 +33,10 @@ def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).click()
 
 
+def command_boxes(screen):
+    return [button.bounding_box() for button in screen.locator(".live-commands:visible button").all()]
+
+
 def check_access(page):
     found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"][:160]) for each in found] == []
@@ -59,8 +63,11 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     expect(phone.get_by_role("radio", name=asked.options[1])).to_be_checked()
     check_access(phone)
     expect(screen.locator(".live-count")).to_have_text("1 voted · 1 here")
-    press(screen, "Show the tally")
+    boxes = command_boxes(screen)
+    screen.get_by_role("button", name="Show the tally").dblclick()
+    expect(screen.get_by_role("button", name="Hide the tally")).to_be_visible()
     expect(phone.get_by_role("radio")).to_have_count(0)
+    assert command_boxes(screen) == boxes
     press(screen, "Vote again")
     phone.get_by_role("radio").nth("abc".index(asked.right)).tap()
     expect(receipt).to_contain_text("counts")
@@ -73,6 +80,11 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     screen.locator("[data-part=tour]").get_by_role("button", name=asked.options[0]).click()
     expect(phone.get_by_text(asked.explanation)).to_be_visible()
     expect(phone.get_by_role("heading", level=2)).to_be_focused()
+    expect(receipt).to_have_text(
+        f"Your last vote was {asked.right.upper()}, which is right."
+    )  # Nobody voted this time.
+    expect(screen.get_by_role("button", name="Reveal").first).to_be_disabled()
+    assert command_boxes(screen) == boxes
     check_access(phone)
     screen.get_by_text("More", exact=True).click()
     with screen.expect_download() as saved:
@@ -86,6 +98,27 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     press(screen, "Vote again")
     expect(phone.get_by_role("radio")).to_have_count(3)
     expect(screen.locator("[data-undo]")).to_be_hidden()
+
+    # A second window leaves the phones alone until it takes over, and a reload changes nothing.
+    with screen.expect_popup() as opened:  # As in a duplicated tab, it has a copy of the first one's storage.
+        screen.evaluate("void open('?step=3')")
+    second = opened.value
+    expect(second.get_by_role("button", name="Take over")).to_be_visible()
+    screen.reload()
+    expect(screen.get_by_role("button", name="Show the tally")).to_be_enabled()
+    expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
+
+    # Meanwhile her phone is out of reach, and the class moves on.
+    phone.evaluate("WebSocket.prototype.send = () => {}")
+    phone.get_by_role("radio").first.tap()
+    press(second, "Take over")
+    expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 3")
+    expect(phone.get_by_role("alert")).to_have_text("Step 2: your vote for A arrived too late to count.")
+    expect(screen.get_by_role("button", name="Take over")).to_be_visible()
+    assert command_boxes(screen) == []
+    phone.get_by_role("radio").first.tap()
+    phone.reload()
+    expect(receipt).to_contain_text("for A counts")
 
 
 def test_every_slide_fits_under_the_strip(open_page, server):
@@ -109,10 +142,16 @@ def test_every_slide_fits_under_the_strip(open_page, server):
 def test_the_class_plays_and_then_the_coin(open_page, server):
     screen, phone = start(open_page, server).page, open_page(server.url, **PHONE)
     press(screen, "Be the operator", "link")
+    screen.evaluate("nudgelab.act({ friction: 0.2, walls: false })")
+    expect(phone.page.get_by_text(f"Ball 1 of {BALLS}")).to_be_visible()
+    expect(phone.page.locator(".wall:visible")).to_have_count(0)
     expect(screen.locator("[data-class-plot]")).to_have_attribute("aria-busy", "false")
     for ball in range(BALLS):
         if ball == 4:
             phone.page.reload()
+            # Her own demonstration, in another world, neither ends the class's game nor changes it.
+            screen.evaluate("nudgelab.act({ friction: 1, walls: true, rolls: Array(10).fill(0), tossed: true })")
+            expect(screen.get_by_text("another world")).to_be_visible()
         phone.settled().slide("Your nudge", ball / 10 - 0.5).press("Nudge")
         expect(phone.page.get_by_text(f"Ball {ball + 1} ended").first).to_be_visible()
     check_access(phone.page)
@@ -122,11 +161,13 @@ def test_the_class_plays_and_then_the_coin(open_page, server):
     expect(log.locator("canvas").first).to_be_attached()
     press(screen, "Let a coin nudge")
     for each in (log, phone.page.locator("main")):
-        expect(each).to_contain_text("The coin’s log says")
+        expect(each).to_contain_text(re.compile(r"The coin’s log says.*adds 1\.65"))  # (1 - exp(-0.2 * 2)) / 0.2
     check_access(screen)
     screen.on("dialog", lambda question: question.accept())
     press(screen, "Play again")
     expect(phone.page.get_by_text(f"Ball 1 of {BALLS}")).to_be_visible()
+    expect(phone.page.locator(".wall:visible")).to_have_count(2)
+    expect(screen.get_by_text("another world")).to_be_hidden()
 
 
 def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, tmp_path):
