@@ -73,14 +73,18 @@ class LiveSession:
     def steers(self, window: TeacherWindow) -> bool:
         return window.window_id == self.lecture.steering_window
 
-    def admit_teacher(self, window: TeacherWindow) -> None:
-        """A window that comes back never takes over by itself, since the steering one may only be reloading."""
+    def admit_teacher(self, window: TeacherWindow, is_hidden: bool = False) -> None:
+        """A window that comes back never takes over by itself, since the steering one may only be reloading.
+
+        Nor does a hidden one, such as a tab that was left open after the last class.
+        """
         is_new = not window.window_id
         if is_new:
             window.window_id = new_secret()
         is_steered = any(map(self.steers, self.teachers))
         self.teachers.add(window)
-        if not self.lecture.steering_window or (is_new and not is_steered):
+        may_steer = not self.lecture.steering_window or (is_new and not is_steered)
+        if may_steer and not is_hidden:
             self.hand_over(window)
         else:
             self.tell_teachers()

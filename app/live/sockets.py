@@ -96,7 +96,7 @@ class TeacherSocket(_Socket):
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
         self.window_id = self.get_argument("window", "")
-        self.session.admit_teacher(self)
+        self.session.admit_teacher(self, is_hidden=self.get_argument("visibility", "") == "hidden")
 
     def on_close(self) -> None:
         self.session.teachers.discard(self)

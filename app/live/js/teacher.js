@@ -104,7 +104,7 @@ async function receive(next, isFirst) {
   view = next;
   sendPlace();
   if (isFirst) invite(!before && view.flags.includes("steering"));
-  write(one(root, "[data-warning]"), next.trouble);
+  write(one(root, "[data-warning]"), next.warning);
   for (const slot of all(root, "[data-count]")) fill(slot, next.count);
   for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);
   showControls();
@@ -160,7 +160,7 @@ widget.addEventListener("render", () => {
   for (const headline of all(root, "[data-part=case] [data-text=verdict]"))
     write(headline, widget.partOf(headline).frame.text.neutral_verdict ?? "");
 });
-const socketPath = () => `steer?window=${identity.windowId ?? ""}`;
+const socketPath = () => `steer?window=${identity.windowId ?? ""}&visibility=${document.visibilityState}`;
 const socket = new ReconnectingSocket(socketPath, receive, () => {
   write(one(root, "[data-warning]"), "The phones are out of reach. If this lasts, open the link in the terminal.");
 });

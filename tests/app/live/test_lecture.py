@@ -208,7 +208,9 @@ def test_a_server_left_running_begins_a_new_class_and_keeps_the_old(archive):
 def test_a_failed_save_is_reported_and_tried_again_and_a_new_class_drops_nothing(archive, capsys):
     session, lecture, window, folder = LiveSession(SERVED, ""), voted(), Mock(window_id=""), archive.folder
     session.open(archive, lecture, "http://127.0.0.1:5006/")
+    session.admit_teacher(Mock(window_id=""), is_hidden=True)
     session.admit_teacher(window)
+    assert session.steers(window)
     archive.folder = folder / "gone"
     lecture.poll.vote("one", "a")
     session.teacher_acted()

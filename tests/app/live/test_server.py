@@ -179,6 +179,7 @@ def test_a_killed_server_comes_back_with_its_class_and_a_new_class_keeps_the_tal
         assert (await phone.sees("Be the operator"))["rolls"] == [0.5, -0.25]
         earlier = teacher.view["classId"]
         await teacher.send(do="new")
+        await teacher.until(lambda view: view["classId"] != earlier)
         await phone.sees("You have joined")
         assert tallies(server, teachers) == {}
         assert tallies(server, teachers, f"tallies-{earlier}.csv") == {("Case 2", "1", "S"): 1}

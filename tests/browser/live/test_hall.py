@@ -187,6 +187,13 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
     with live_server(tmp_path, port=first.port):
         expect(phone.locator("[data-receipt]")).to_contain_text("counts")
         expect(screen.locator(".live-count")).to_contain_text("1 voted")
+        folder = next(tmp_path.rglob("*.json")).parent
+        away = folder.rename(tmp_path / "away")
+        phone.get_by_role("radio").first.tap()
+        expect(screen.locator("[data-warning]")).to_contain_text("cannot be written")
+        away.rename(folder)
+        phone.get_by_role("radio").nth(1).tap()
+        expect(screen.locator("[data-warning]")).to_be_empty()
         screen.keyboard.press("PageDown")
         expect(phone.locator("[data-receipt]")).to_have_text("You voted B, which is right.")
         for page in screen, phone:
