@@ -133,7 +133,6 @@ def test_every_slide_fits_under_the_strip(open_page, server):
             )
             assert size == [width, height], (step, guess)
     teacher.page.evaluate("nudgelab.act({ step: 8 })")
-    press(teacher.page, "Dismiss")  # The loop above took predictions back.
     press(teacher.page, "Explore this", "link")
     strip, card = (teacher.page.locator(each).bounding_box() for each in (".live-strip", "[data-section=study]"))
     assert card["y"] >= strip["height"]
