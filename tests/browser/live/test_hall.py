@@ -151,7 +151,7 @@ def test_the_class_plays_and_then_the_coin(open_page, server):
             # Her own demonstration, in another world, neither ends the class's game nor changes it.
             screen.evaluate("nudgelab.act({ friction: 1, walls: true, rolls: Array(10).fill(0), tossed: true })")
             expect(screen.get_by_text("another world")).to_be_visible()
-        phone.settled().slide("Your nudge", ball / 10 - 0.5).press("Nudge")
+        phone.settled().slide("Your nudge", ball / 10 - 0.45).press("Nudge")
         expect(phone.page.get_by_text(f"Ball {ball + 1} ended").first).to_be_visible()
     check_access(phone.page)
     log = screen.get_by_role("region", name="The class’s log")
