@@ -3,13 +3,14 @@
 import stat
 import sys
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import UserError
 
 
-def check_writable(path: Path, *, force: bool) -> None:
-    """One rule for every output file: without `force`, nothing is replaced."""
+def check_writable(path: Path, *, force: bool, inputs: Iterable[Path | None] = ()) -> None:
+    """One rule for every output file: without `force` nothing is replaced, and an input never is, by any name."""
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
@@ -20,6 +21,8 @@ def check_writable(path: Path, *, force: bool) -> None:
         raise UserError(f"cannot write {path}: {error.strerror}") from error
     if not stat.S_ISREG(mode):
         raise UserError(f"{path} is {'a folder' if stat.S_ISDIR(mode) else 'not an ordinary file'}; name a file")
+    if any(each and each.exists() and path.samefile(each) for each in inputs):
+        raise UserError(f"{path} is one of the inputs; give the output another name")
     if not force:
         raise UserError(f"{path} exists already; add --force to replace it")
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -117,9 +118,7 @@ def _replay(arguments: argparse.Namespace) -> None:
 
 def _check_csv(arguments: argparse.Namespace, inputs: list[Path]) -> None:
     if arguments.csv:
-        if arguments.csv.resolve() in [path.resolve() for path in inputs if path]:
-            raise UserError(f"{arguments.csv} is one of the inputs; give --csv another name")
-        _check_output(arguments.csv, ".csv", force=arguments.force)
+        _check_output(arguments.csv, ".csv", force=arguments.force, inputs=inputs)
 
 
 def _show(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
@@ -130,7 +129,7 @@ def _show(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
     print(json.dumps(report) if arguments.json else as_text(report))
 
 
-def _check_output(path: Path, ending: str, *, force: bool) -> None:
+def _check_output(path: Path, ending: str, *, force: bool, inputs: Iterable[Path | None] = ()) -> None:
     if path.suffix.lower() in _FORMAT_ENDINGS - {ending}:
         raise UserError(f"{path} would hold {ending[1:].upper()}; name it {path.with_suffix(ending)}")
-    check_writable(path, force=force)
+    check_writable(path, force=force, inputs=inputs)

@@ -32,7 +32,7 @@ def _folder(text: str) -> Path:
 def _write_file(arguments: argparse.Namespace) -> None:
     from ..export.single_file import export_html
 
-    check_writable(arguments.file, force=arguments.force)
+    check_writable(arguments.file, force=arguments.force, inputs=[arguments.cases])
     write_whole(arguments.file, export_html(*page_settings(arguments, "file"), progress_counter("Making frames")))
     print(f"Wrote {arguments.file} ({arguments.file.stat().st_size / 1e6:.1f} MB)")
 
