@@ -1,7 +1,9 @@
 """A link's query as settings. static/js/state/link.js is the browser's reader, and the same vectors test both."""
 
 import re
+import zlib
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from ..errors import UserError
 from ..settings.parameters import Values
@@ -9,9 +11,27 @@ from ..settings.text import Spec
 from .schema import DEFAULTS, SPECS, opened, parse
 
 
+class Stamp(NamedTuple):
+    """What Hand in puts at the front of a link. static/js/state/stamp.js writes it."""
+
+    time: int | None  # in seconds since 1970, by the clock of the student's device
+    is_whole: bool
+
+
 def setting_name(key: str) -> str:
     """Links pass through editors that escape ampersands, and people copy names from the command line."""
     return re.sub(r"^(amp;)+", "", key.strip().lower()).replace("-", "_")
+
+
+def read_stamp(pairs: Iterable[tuple[str, str]]) -> Stamp | None:
+    """The check covers only the settings that the link names, so no defaults and no later setting can change it."""
+    texts = {setting_name(key): text for key, text in pairs}
+    if "handed_in" not in texts:
+        return None
+    time, _, check = texts["handed_in"].partition("-")
+    lines = sorted(f"{name}={text}" for name, text in texts.items() if name in SPECS)
+    is_whole = check == format(zlib.crc32("\n".join([time, *lines]).encode()), "08x")
+    return Stamp(int(time) if re.fullmatch("[0-9]{1,15}", time) else None, is_whole)
 
 
 def is_offered(spec: Spec, value: object) -> bool:

@@ -1,6 +1,7 @@
 // The address bar, which always holds the state. Only a change of place adds to the history.
 import { queryFor, readLink, settingName } from "../state/link.js";
 import { afterAction, withChanges } from "../state/rules.js";
+import { STAMP } from "../state/stamp.js";
 import { pick, same, withRole } from "../state/values.js";
 import { all } from "../view/dom.js";
 import { extensions } from "../view/extensions.js";
@@ -25,7 +26,7 @@ export class AddressBar {
   /** @param {Widget} widget */
   constructor(widget) {
     this.widget = widget;
-    const keys = [...new URLSearchParams(location.search)];
+    const keys = [...new URLSearchParams(location.search)].filter(([key]) => settingName(key) !== STAMP);
     this.otherKeys = keys.filter(([key]) => !Object.hasOwn(widget.config.specs, settingName(key)));
     addEventListener("popstate", () => this.#travel());
     addEventListener("pagehide", () => this.#timer && this.write());

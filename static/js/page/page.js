@@ -6,6 +6,7 @@ import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
 import { keepDrafts } from "./drafts.js";
 import { reportHeight } from "./frame-height.js";
+import { noteCutLink } from "./hand-in.js";
 import { arrived, loadPlots } from "./scripts.js";
 import { connectToServer } from "./served.js";
 import { bindShare } from "./share.js";
@@ -49,6 +50,7 @@ function putAwayUnwanted(root, flags) {
 const root = one(document, ".nudgelab");
 const [config, blocks] = ["#config", "#blocks"].map((id) => JSON.parse(one(document, id).textContent));
 const { state, notes } = readLink(config, location.search);
+noteCutLink(config, notes);
 showNotes(root, [...notes.values()]);
 putAwayUnwanted(root, flagsOf(config, state));
 const widget = new Widget(root, config, state, (key) => blocks[key] ?? arrived(key));

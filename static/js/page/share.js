@@ -1,25 +1,15 @@
-// Links for other people: the Share panel, and the button that hands in a student's work.
+// Links for other people: the Share panel.
 import { withChanges } from "../state/rules.js";
 import { pick, readValues, same, withRole } from "../state/values.js";
 import { all, one, targetOf } from "../view/dom.js";
-import { extensions } from "../view/extensions.js";
 import { linkTo } from "./address.js";
 import { snippet } from "./frame-height.js";
 
 /** @type {(field: HTMLInputElement) => string} The newer clipboard call is not allowed on a classroom's plain http. */
-function copy(field) {
+export function copy(field) {
   field.select();
   return document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C to copy.";
 }
-
-extensions.effects.handIn = (widget, button) => {
-  const group = /** @type {HTMLElement} */ (button.closest("[data-hand-in]"));
-  const field = Object.assign(one(group, "input"), { hidden: false, value: linkTo(widget.config, widget.state) });
-  one(group, "output").value = `${copy(field)} Paste this link where your teacher asks for it.`;
-  // It would no longer hold the work as it stands.
-  const withdraw = () => Object.assign(field, { hidden: true }) && one(group, "output").replaceChildren();
-  widget.addEventListener("change", withdraw, { once: true });
-};
 
 /** @param {Widget} widget */
 export function bindShare(widget) {

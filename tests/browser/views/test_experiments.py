@@ -138,7 +138,7 @@ def test_a_link_names_its_deck_and_is_not_scored_against_another(open_page, serv
     assert f"deck={mark}" in link
     expect(notice(open_page(link))).to_have_count(0)
 
-    for query in link.partition("?")[2], f"view=experiments&case=1&choices=_{'b' * 13}":
+    for query in link.partition("&")[2], f"view=experiments&case=1&choices=_{'b' * 13}":
         elsewhere = open_page(f"{served}?{query}")
         expect(notice(elsewhere)).to_contain_text("another set of cases")
         expect(elsewhere.page.locator(":is(.verdict, [data-score], [aria-pressed=true]):visible")).to_have_count(0)

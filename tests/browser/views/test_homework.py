@@ -44,7 +44,14 @@ def test_a_student_downloads_fits_types_and_hands_in(open_page, served, tmp_path
     marked = nudgelab("mark", "in.csv", "--assigned", "out.csv", "--json", cwd=tmp_path)
     (entry,) = json.loads(marked.stdout)["students"]
     assert (entry["status"], entry["homework"]["right"], entry["notes"]) == ("marked", 3, [])
-    expect(open_page(handed).control("textbox", "With the noise")).to_have_value(typed["With the noise"])
+    assert "?handed_in=" in handed
+    again = open_page(f"{handed}&utm_source=mail")
+    expect(again.control("textbox", "With the noise")).to_have_value(typed["With the noise"])
+    expect(again.page.locator("[data-notice]")).to_have_count(0)
+    assert "handed_in" not in again.query() and again.query()["utm_source"] == "mail"
+    assert again.press("Hand in").control("textbox", "Link with your work").input_value().count("handed_in") == 1
+    again.page.goto(handed.partition("&instrument_slope")[0])
+    expect(again.page.locator("[data-notice]")).to_contain_text("cut short")
 
 
 def test_a_typo_is_kept_and_pointed_out_on_a_phone(open_page, served):
