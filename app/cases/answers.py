@@ -1,16 +1,15 @@
 """A class's answers, from a table of their links, of one column a case, or of one row an answer."""
 
 import re
-from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ...sim.choice import CHOICES, EXPERIMENTS, Answers, Cases
-from ..classroom.attempts import in_order_of_time
+from ..classroom.attempts import Times
 from ..classroom.columns import Columns
 from ..classroom.sheets import Row, Table, heading, tidy
-from ..classroom.students import read_student_table, students_in
+from ..classroom.students import Names, read_student_table
 from ..errors import UserError
 from .reading import quoted
 
@@ -28,7 +27,7 @@ class ClassAnswers(NamedTuple):
 
 
 def read_answers(path: Path, cases: Cases, picked: Columns = Columns()) -> ClassAnswers:  # noqa: B008
-    table = read_student_table(path, picked, lambda name: name in ("case", "choice", "link"))
+    table = read_student_table(path, picked, ("case", "choice"))
     wide = table.where(lambda name: _CASE_HEADING.search(name) and not _NOT_AN_ANSWER.search(name))
     if not picked.link and table.where(("case", "choice").__contains__):
         read = _one_row_an_answer(table, len(cases), picked)
@@ -79,18 +78,9 @@ def _case_index(table: Table, row: Row, text: str, case_count: int) -> int:
     return int(number[1]) - 1
 
 
-def _rows_by_student(table: Table, picked: Columns) -> dict[str, list[Row]]:
-    rows = defaultdict(list)
-    for student, row in students_in(table, picked.student):
-        if not student.name:
-            raise table.fault(row, "the student is missing")
-        rows[student.name].append(row)
-    return rows
-
-
 def _one_row_an_answer(table: Table, case_count: int, picked: Columns) -> ClassAnswers:
     case_place, choice_place, read = table.column("case"), table.column("choice"), ClassAnswers({}, {})
-    for student, rows in _rows_by_student(table, picked).items():
+    for student, rows in Names(table, picked.student).grouped().items():
         made: dict[int, tuple[int, int]] = {}  # case → choice and line
         for row in rows:
             if (choice := _choice(table, row, choice_place)) is None:
@@ -115,11 +105,12 @@ def _one_column_a_case(table: Table, places: list[int], case_count: int, picked:
             continue
         if (other := columns.setdefault(_case_index(table, table.header, number, case_count), place)) != place:
             raise table.fault(table.header, f"{table.names([other, place])} are both for case {number}; keep one")
-    read = ClassAnswers({}, {})
-    for student, rows in _rows_by_student(table, picked).items():
-        row = in_order_of_time(table, rows)[-1]
+    read, times = ClassAnswers({}, {}), Times(table)
+    for student, rows in Names(table, picked.student).grouped().items():
+        row, is_known = times.latest(rows)
         if len(rows) > 1:
-            read.notes[student] = [f"answered {len(rows)} times; the later, on line {row.line}, counts"]
+            which = f"the later, on line {row.line}," if is_known else f"their order is not known, and line {row.line}"
+            read.notes[student] = [f"answered {len(rows)} times; {which} counts"]
         made = {case: choice for case, place in columns.items() if (choice := _choice(table, row, place)) is not None}
         read.by_student[student] = Answers(list(made), list(made.values()))
     return read
@@ -130,10 +121,10 @@ def _links(table: Table, cases: Cases, picked: Columns) -> ClassAnswers:
     from ..classroom.hand_ins import read_hand_ins
 
     deck, read = Deck(cases), ClassAnswers({}, {})
-    for hand_in in read_hand_ins(table, has_choices, picked):
-        name, notes = hand_in.student.name, hand_in.notes
+    for hand_in in read_hand_ins(table, lambda values: ["cases"] if has_choices(values) else [], picked):
+        name, notes, values = hand_in.student, hand_in.notes, hand_in.work.get("cases")
         try:
-            read.by_student[name] = deck.answers(hand_in.values, notes) if hand_in.values else Answers([], [])
+            read.by_student[name] = deck.answers(values, notes) if values else Answers([], [])
         except UserError as error:
             read.by_student[name] = Answers([], [])
             notes.append(f"{error}, so they are not scored")

@@ -3,9 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..errors import UserError
@@ -16,10 +14,10 @@ from ..settings.parameters import Values, pick
 from ..settings.text import as_text, every_value
 from ..views.homework import WORLD
 from .columns import Columns
-from .hand_ins import is_link_heading
 from .pasted import queries_in
-from .sheets import tidy
-from .students import Student, key_of, other_identifiers, read_student_table, students_in
+from .roster import Roster
+from .sheets import Table, heading
+from .students import Names, identifying_columns, key_of, read_student_table, text_in
 
 RANGES = {"friction": (0.2, 0.9), "gust": (0.2, 0.5), "cancel": (0.5, 1.8), "noise": (0.1, 0.25)}
 _STEPS = {
@@ -29,26 +27,14 @@ _STEPS = {
 _HIDDEN = ["answers", "wind", *WORLD]
 
 
-class Roster(NamedTuple):
-    names: Counter[str]  # each student, in the roster's order, with her number of rows
-    headings: list[str]  # of the other columns that say who she is
-    cells: dict[str, list[str]]  # hers in those columns
-
-
-def read_roster(path: Path, student_column: str | None) -> Roster:
-    table = read_student_table(path, Columns(student_column), lambda heading: False)
-    others = other_identifiers(table, student_column)
-    roster = Roster(Counter(), list(others.values()), {})
-    for student, row in students_in(table, student_column):
-        if not student.name:
-            raise table.fault(
-                row, "the student is missing; fill in the name, or pick another column with --student-column"
-            )
-        roster.names[student.name] += 1
-        roster.cells.setdefault(student.name, [tidy(row.cells[place]) for place in others])
-    if not roster.names:
-        raise UserError(f"{path} has a header but no students")
-    return roster
+def other_columns(roster: Table, named_by: list[int]) -> dict[int, str]:
+    """Those that go with the links, so that `mark` knows a student by any of them, each with its heading there."""
+    renamed = {"student": "name", "id": "student ID", "link": "roster link", "log": "roster log"}
+    return {
+        place: renamed.get(heading(roster.header.cells[place]), roster.header.cells[place])
+        for place in identifying_columns(roster)
+        if place not in named_by
+    }
 
 
 def world_for(student: str, seed: int) -> Values:
@@ -71,18 +57,22 @@ def link_to(url: str, world: Values) -> str:
     return parts._replace(path=parts.path or "/", query=query).geturl()
 
 
-def read_assigned(path: Path) -> dict[Student, Values]:
-    """Each student's world, from the file that `nudgelab assign` wrote."""
-    table = read_student_table(path, Columns(), is_link_heading)
-    if not table.where("link".__eq__):
-        raise UserError(f'{path} has no column "link"; give --assigned the file of links that nudgelab assign wrote')
-    place, worlds = table.column("link"), {}
-    for student, row in students_in(table):
-        values, refused = read_link(parse_qsl("".join(queries_in(row.cells[place])[-1:])))
-        if values["view"] != "homework" or refused or not student.name:
+def read_assigned(path: Path) -> Roster:
+    """The students and their worlds, from the file that `nudgelab assign` wrote."""
+    table = read_student_table(path, Columns(), ["link"])
+    if not (table.where("link".__eq__) and table.rows):
+        raise UserError(f"{path} has no links; give --assigned the file of links that nudgelab assign wrote")
+    named_by, links = Names(table, None, is_roster=True).columns(), table.column("link")
+    others = table.where(lambda name: name not in ("student", "link", "log"))
+    students, worlds = {}, {}
+    for row in table.rows:
+        student = text_in(row, *named_by)
+        values, refused = read_link(parse_qsl("".join(queries_in(row.cells[links])[-1:])))
+        if values["view"] != "homework" or refused or not student:
             raise table.fault(row, "this is not a student and a link as nudgelab assign writes them")
+        students[student] = [text for place in others if (text := text_in(row, place))]
         worlds[student] = pick(values, WORLD)
-    return worlds
+    return Roster(students, worlds)
 
 
 def log_name(student: str) -> str:

@@ -1,95 +1,77 @@
-"""The marks as text for a terminal, and as CSV for a gradebook."""
+"""A teacher's own exported gradebook, given back as it came with a column for each kind of work."""
 
-from collections import Counter
+import codecs
+import csv
+import io
+from collections import Counter, defaultdict
+from pathlib import Path
 
-from ..cases.reading import printable
-from ..render.readouts import counted, listed
-from .marks import QUIZZES
-from .spreadsheet import as_spreadsheet
-from .terminal import aligned, note_lines
+from ..errors import UserError
+from .columns import Columns
+from .marks import KINDS, kinds_marked
+from .roster import Match, Roster, cells_by_line
+from .sheets import Table, heading
+from .students import Names, identifying_columns, key_of, read_student_table, text_in
 from .work import Marks
 
-_MOST_NAMED = 8
-_NUMBERS = {
-    "homework": ("right", "out_of"),
-    "cases": ("right", "out_of", "score"),
-    "tour": ("right", "out_of"),
-    "game": ("rank", "players", "worst", "rounds"),
-}
-_STATUSES = {
-    "marked": "Marked",
-    "another world": "Another world",
-    "unusable": "No usable link",
-    "missing": "Missing",
-}
+
+def read_gradebook(path: Path) -> Table:
+    table = read_student_table(path, Columns(), verbatim=True)
+    if not table.rows:
+        raise UserError(f"{path} has no students; give --into a gradebook as your course site exports it")
+    return table
 
 
-def _kinds(report: Marks) -> list[str]:
-    """The kinds of work that anyone handed in."""
-    return [kind for kind in _NUMBERS if any(entry[kind] for entry in report["students"])]
+def roster_in(gradebook: Table) -> Roster:
+    """Its students, who have no worlds."""
+    names, places, students = Names(gradebook, None, is_roster=True), identifying_columns(gradebook), {}
+    counts = Counter(key_of(names.of(row)) for row in gradebook.rows)
+    for row in gradebook.rows:
+        name = names.of(row)
+        if not name or counts[key_of(name)] > 1:
+            name = f"{name or 'no name'} (line {row.line})"
+        students[name] = [text for place in places if (text := text_in(row, place))]
+    return Roster(students, {})
 
 
-def _cell(kind: str, marks: Marks | None) -> str:
-    if marks is None:
-        return "-"
-    if kind in QUIZZES:
-        return f"{marks['right']} of {marks['out_of']}"
-    return f"rank {marks['rank']} of {marks['players']}, {marks['worst']:.2f} m, {counted(marks['rounds'], 'round')}"
+def with_marks(gradebook: Table, roster: Roster, report: Marks) -> str:
+    """The gradebook as CSV. Each student who is left out of it gets a note in the report."""
+    kinds, place = kinds_marked(report), len(gradebook.header.cells)
+    headings = [f"nudgelab {KINDS[kind].title}" for kind in kinds]
+    # Brightspace ends each row with a #, and knows a column of marks by these words.
+    if all(row.cells[-1] == "#" for row in gradebook.rows):
+        headings, place = [f"{name} Points Grade" for name in headings], place - 1
+    if taken := gradebook.where(set(map(heading, headings)).__contains__):
+        raise UserError(f"{gradebook.path} has {gradebook.names(taken)} already; rename or delete that column")
+
+    added: dict[int, list[object]] = {gradebook.header.line: list(headings)}
+    found = _rows_of_students(gradebook, roster)
+    for entry in report["students"]:
+        rows = found.get(entry["assigned_as"], {})
+        for line, match in rows.items():
+            added[line] = [entry[kind] and entry[kind][KINDS[kind].numbers[0]] for kind in kinds]
+            if match.note:
+                entry["notes"].append(f"line {line} of the gradebook {match.note}")
+        if not rows and any(entry[kind] for kind in kinds):
+            entry["notes"].append("is left out of the gradebook, where no row is this student's for certain")
+
+    original, sheet = gradebook.path.read_bytes(), io.StringIO()
+    writer = csv.writer(sheet, delimiter=gradebook.separator, lineterminator="\r\n" if b"\r\n" in original else "\n")
+    for line, cells in gradebook.records:
+        if cells and line >= gradebook.header.line:
+            cells = cells + [""] * (place - len(cells))
+            cells = [*cells[:place], *added.get(line, [""] * len(kinds)), *cells[place:]]
+        writer.writerow(cells)
+    return ("\ufeff" if original.startswith(codecs.BOM_UTF8) else "") + sheet.getvalue()
 
 
-def _unscored(deck: Marks) -> str:
-    reasons = [
-        counted(len(numbers), noun)
-        + (
-            f" (case{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)))})"
-            if len(numbers) <= _MOST_NAMED
-            else ""
-        )
-        for noun, numbers in (("near tie", deck["near_ties"]), ("development case", deck["development"]))
-        if numbers
-    ]
-    return f" Of the {deck['cases']:,} cases, the mark leaves out {listed(reasons)}." if reasons else ""
-
-
-def as_text(report: Marks) -> str:
-    """Plain ASCII but for what students wrote, so that any console can print it."""
-    students, kinds = report["students"], _kinds(report)
-    counts = Counter(entry["status"] for entry in students)
-    rules = {
-        "homework": f"Homework: a slope is right within {report['tolerance']:g} of the fit to the student's own log.",
-        "cases": f"Cases: a choice is right if none leaves less risk.{_unscored(report['deck'])}",
-        "tour": "Tour: predictions that came true. A skipped step counts as blank.",
-        "game": "Game: the rank among the strategies, by the worst error left.",
+def _rows_of_students(gradebook: Table, roster: Roster) -> dict[str, dict[int, Match]]:
+    """Where two rows have a student's name, only one with her address or number is hers."""
+    found: dict[str, dict[int, Match]] = defaultdict(dict)
+    for line, cells in cells_by_line(gradebook).items():
+        if (match := roster.match(cells)).student:
+            found[match.student][line] = match
+    return {
+        student: {line: match for line, match in rows.items() if match.is_exact or len(rows) == 1}
+        for student, rows in found.items()
     }
-    rows = [[printable(each["student"]), *(_cell(kind, each[kind]) for kind in kinds)] for each in students]
-    questions = [
-        [each["question"], *(str(each[count]) for count in ("right", "wrong", "blank")), printable(slip or "-")]
-        for each in sorted(report["questions"], key=lambda each: -each["wrong"])
-        for slip in [each["commonest_wrong"]]
-    ]
-    paragraphs = [
-        [" ".join(f"{words}: {counts[status]:,}." for status, words in _STATUSES.items() if counts[status])]
-        + [rules[kind] for kind in kinds],
-        aligned([["student", *kinds], *rows]) if kinds else [],
-        aligned([["most often wrong first", "right", "wrong", "blank", "commonest slip"], *questions])
-        if questions
-        else [],
-        note_lines({each["student"]: each["notes"] for each in students}),
-    ]
-    return "\n\n".join(filter(None, map("\n".join, paragraphs)))
-
-
-def as_csv(report: Marks) -> str:
-    """One row for each student. Work that was not handed in is empty, and not 0."""
-    numbers = [(kind, number) for kind in _kinds(report) for number in _NUMBERS[kind]]
-    rows = [
-        [
-            each["assigned_as"] or each["student"],
-            each["status"],
-            *(each[kind] and each[kind][number] for kind, number in numbers),
-            "; ".join(each["notes"]),
-        ]
-        for each in report["students"]
-    ]
-    names = [kind if number == "right" else f"{kind}_{number}" for kind, number in numbers]
-    return as_spreadsheet([["student", "status", *names, "notes"], *rows])

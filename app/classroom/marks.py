@@ -1,6 +1,8 @@
 """Everything that `nudgelab mark` finds, as the plain values that `--json` prints."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,43 +13,70 @@ from ..settings.parameters import Values
 from .choices import Deck, has_choices
 from .game import game_in
 from .hand_ins import HandIn
-from .register import Register, world_key
+from .roster import Roster, world_key
 from .training import Training, tour_in, workers
 from .work import Marks, has_slopes, mark_cases, mark_homework, mark_tour, predictions_in
 
-QUIZZES = ("homework", "cases", "tour")
-"""The kinds of work that are made of questions. The game has a rank instead."""
-_HOLDS = {"homework": has_slopes, "cases": has_choices, "tour": predictions_in, "game": game_in}
+
+class Kind(NamedTuple):
+    """A kind of work. To add one, list it in KINDS, and give each student her marks for it in `mark_class`."""
+
+    is_in: Callable[[Values], object]  # whether a link holds any
+    title: str  # of its column in a gradebook
+    numbers: tuple[str, ...]  # of its marks, those that go into the CSV. The first goes into a gradebook.
+    rule: str
+
+
+KINDS = {
+    "homework": Kind(
+        has_slopes,
+        "homework",
+        ("right", "out_of"),
+        "a slope is right within {tolerance:g} of the fit to the student's own log.",
+    ),
+    "cases": Kind(
+        has_choices, "cases", ("right", "out_of", "score"), "a choice is right if none leaves less risk.{unscored}"
+    ),
+    "tour": Kind(
+        predictions_in, "tour", ("right", "out_of"), "predictions that came true. A skipped step counts as blank."
+    ),
+    "game": Kind(
+        game_in,
+        "game rank",
+        ("rank", "players", "worst", "rounds"),
+        "the rank among the strategies, by the worst error left.",
+    ),
+}
 
 
 def kinds_in(values: Values) -> list[str]:
-    return [kind for kind, holds in _HOLDS.items() if holds(values)]
+    return [name for name, kind in KINDS.items() if kind.is_in(values)]
 
 
-def mark_class(hand_ins: list[HandIn], cases: Cases, register: Register, tolerance: float, progress: Progress) -> Marks:
-    deck, assigned, students = Deck(cases), register.worlds, []
-    linked: dict[str, list[tuple[Marks, Values]]] = {kind: [] for kind in _HOLDS}
-    for hand_in in hand_ins:
-        fitting, notes = register.find(hand_in.student), list(hand_in.notes)
-        listed = fitting[0] if len(fitting) == 1 else None
-        if assigned and not listed:
-            notes.append(f"could be {' or '.join(fitting)}" if fitting else "not among those assigned")
-        if listed and hand_in.work and "homework" not in hand_in.work:
-            notes.append("handed in no slopes")
-        students.append(_entry(hand_in.student.name, "marked" if hand_in.work else "unusable", listed, notes))
+def kinds_marked(report: Marks) -> list[str]:
+    return [kind for kind in KINDS if any(entry[kind] for entry in report["students"])]
+
+
+def mark_class(
+    hand_ins: list[HandIn], cases: Cases, roster: Roster | None, tolerance: float, progress: Progress
+) -> Marks:
+    deck, students = Deck(cases), [_entry(hand_in, roster) for hand_in in hand_ins]
+    linked: dict[str, list[tuple[Marks, Values]]] = {kind: [] for kind in KINDS}
+    for entry, hand_in in zip(students, hand_ins, strict=True):
         for kind, values in hand_in.work.items():
-            linked[kind].append((students[-1], values))
-    present = {entry["assigned_as"] for entry in students}
-    students += [_entry(name, "missing", name, ["handed in nothing"]) for name in assigned if name not in present]
+            linked[kind].append((entry, values))
 
     sharing = Counter(world_key(values) for _, values in linked["homework"])
     with workers() as pool:
         training = Training(pool, *([values for _, values in linked[kind]] for kind in ("tour", "game")))
         # In this order, each world's laws of motion are worked out once.
         for entry, values in sorted(linked["homework"], key=lambda pair: (pair[1]["friction"], pair[1]["gust"])):
-            _add_homework(entry, values, register, tolerance)
-            if not assigned and len(sharing) > 1 and sharing[world_key(values)] > 1:
+            world = values
+            if roster and roster.worlds:
+                world = _assigned_world(entry, values, roster)
+            elif len(sharing) > 1 and sharing[world_key(values)] > 1:
                 entry["notes"].append(f"handed in the same world (seed {values['seed']})")
+            entry["homework"] = mark_homework(values, world, tolerance, entry["notes"])
         for entry, values in linked["cases"]:
             _add_cases(entry, values, deck)
         keys, games = training.results(progress)
@@ -65,17 +94,14 @@ def _unscored(cases: Cases) -> Marks:
     return {"cases": len(cases)} | {why: (np.flatnonzero(flags) + 1).tolist() for why, flags in left_out.items()}
 
 
-def _add_homework(entry: Marks, values: Values, register: Register, tolerance: float) -> None:
+def _assigned_world(entry: Marks, values: Values, roster: Roster) -> Values:
     """A student who was assigned a world is marked in it, whatever her link says."""
-    listed, notes = entry["assigned_as"], entry["notes"]
-    world, owner = register.worlds[listed] if listed else values, register.owner(values)
-    whose = f"the world of {owner}" if owner else "a world that nobody was assigned"
+    world, owner = roster.worlds[entry["student"]], roster.owner(values)
     if world_key(values) != world_key(world):
+        whose = f"the world of {owner}" if owner else "a world that nobody was assigned"
         entry["status"] = "another world"
-        notes.append(f"handed in {whose}; the slopes are marked against the student's own world")
-    elif owner and not listed:
-        notes.append(f"handed in {whose}")
-    entry["homework"] = mark_homework(values, world, tolerance, notes)
+        entry["notes"].append(f"handed in {whose}; the slopes are marked against the student's own world")
+    return world
 
 
 def _add_cases(entry: Marks, values: Values, deck: Deck) -> None:
@@ -85,22 +111,26 @@ def _add_cases(entry: Marks, values: Values, deck: Deck) -> None:
         entry["notes"].append(f"{error}; to mark them, give --cases the file that the page was served with")
 
 
-def _entry(name: str, status: str, listed: str | None, notes: list[str]) -> Marks:
-    return {
-        "student": name,
-        "assigned_as": listed,
-        "status": status,
-        **dict.fromkeys((*QUIZZES, "game")),
-        "notes": notes,
-    }
+def _entry(hand_in: HandIn, roster: Roster | None) -> Marks:
+    notes = list(hand_in.notes)
+    if hand_in.is_unmatched:
+        status = "unmatched"
+    elif hand_in.work:
+        status = "marked"
+        if roster and roster.worlds and "homework" not in hand_in.work:
+            notes.append("handed in no slopes")
+    else:
+        status = "unusable" if hand_in.rows else "missing"
+    listed = hand_in.student if roster and not hand_in.is_unmatched else None
+    return {"student": hand_in.student, "assigned_as": listed, "status": status, **dict.fromkeys(KINDS), "notes": notes}
 
 
 def _questions(students: list[Marks]) -> list[Marks]:
     """How the class did on each question, among those who handed in that kind of work."""
     answers = defaultdict(list)
-    for kind in QUIZZES:
+    for kind in KINDS:
         for entry in students:
-            for answer in entry[kind]["answers"] if entry[kind] else ():
+            for answer in entry[kind].get("answers", ()) if entry[kind] else ():
                 answers[kind, answer["question"]].append(answer)
     questions = []
     for (kind, question), given in answers.items():

@@ -9,8 +9,8 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +24,8 @@ _MOST_UNPACKED_MB = 100
 _MOST_CELLS = 2_000_000
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".pdf")
+ADDRESS = re.compile(r"[^\s@,;<]++@[\w-]++(?:\.[\w-]++)++")
+_LINK = re.compile(r"(?:https?:|[/<])[^?]*+\?\S*=")
 
 
 class Row(NamedTuple):
@@ -38,6 +40,12 @@ class Table:
     path: Path
     header: Row
     rows: list[Row]
+    records: list[Row]  # every row of the file, as it was read
+    separator: str
+
+    @property
+    def places(self) -> range:
+        return range(len(self.header.cells))
 
     def where(self, is_wanted: Callable[[str], object]) -> list[int]:
         """The columns whose heading, as `heading` spells it, passes this test."""
@@ -49,7 +57,7 @@ class Table:
 
     def column(self, name: str, flag: str = "") -> int:
         """The one column with this heading. A flag may also give a part of the heading, or a number from 1."""
-        wanted, everything = heading(name), range(len(self.header.cells))
+        wanted, everything = heading(name), self.places
         places = self.where(wanted.__eq__)
         if flag and not places:
             places = [place for place in everything if str(place + 1) == name] or self.where(lambda it: wanted in it)
@@ -64,30 +72,45 @@ class Table:
         return UserError(f"{self.path}, line {row.line}: {cause}")
 
 
-def read_table(path: Path, recognise: Callable[[str], int]) -> Table:
-    """The header is the early row that scores most, when `recognise` scores each heading."""
+def read_table(path: Path, recognise: Callable[[str], float], *, verbatim: bool = False) -> Table:
+    """The header is the early row that scores most when `recognise` scores each heading, and then the fullest.
 
-    def likeness(row: Row) -> tuple[int, int]:
+    `verbatim` keeps the spaces with which a cell begins.
+    """
+
+    def likeness(row: Row) -> tuple[float, int]:
         names = [heading(cell) for cell in row.cells if cell.strip()]
-        return sum(map(recognise, set(names))), len(names)
+        return 0 if _is_data(row) else sum(map(recognise, set(names))), len(names)
 
     def header_among(rows: Iterator[Row]) -> Row:
         early: list[Row] = []
         with suppress(UserError):  # With the wrong separator, quotation marks seem to be out of place.
-            early.extend(islice(rows, _ROWS_BEFORE_HEADER + 1))
-        return max(early, key=likeness, default=Row(0, []))
+            early.extend(islice((row for row in rows if any(row.cells)), _ROWS_BEFORE_HEADER + 1))
+        above_data = list(takewhile(lambda row: not _is_data(row), early))
+        recognised = [row for row in early if likeness(row)[0] >= 1]
+        return max(above_data + recognised or early[:1], key=likeness, default=Row(0, []))
 
     if path.suffix.lower() in _OTHER_FORMATS:
         raise UserError(f"{path} is a {path.suffix.lower()} file; save its table as CSV UTF-8 or as .xlsx")
     if path.suffix.lower() == ".xlsx":
-        readings = [sheet.__iter__ for sheet in _sheets(path)]
+        readings = [(",", sheet.__iter__) for sheet in _sheets(path)]
     else:
         text = read_text(path, MOST_ANSWERS_FILE_MB, save_as="CSV UTF-8")
-        readings = [lambda separator=each: _records(path, text, separator) for each in _SEPARATORS]
-    header, read = max(((header_among(read()), read) for read in readings), key=lambda pair: likeness(pair[0]))
-    table = Table(path, Row(header.line, list(map(tidy, header.cells))), [])
-    table.rows.extend(_fitted(table, row) for row in read() if row.line > header.line and tidy("".join(row.cells)))
+        readings = [(each, partial(_records, path, text, each, verbatim)) for each in _SEPARATORS]
+    headers = [header_among(read()) for _, read in readings]
+    header = max(headers, key=likeness)
+    separator, read = readings[headers.index(header)]
+    if not header.cells:
+        raise UserError(f"{path} is empty, or its first row has an unclosed quotation mark")
+    if _is_data(header):
+        raise UserError(f"{path}, line {header.line}: this is a student's row; add a row of headings above it")
+    table = Table(path, Row(header.line, list(map(tidy, header.cells))), [], list(read()), separator)
+    table.rows.extend(_fitted(table, row) for row in table.records if row.line > header.line and any(row.cells))
     return table
+
+
+def _is_data(row: Row) -> bool:
+    return any(ADDRESS.fullmatch(cell.strip()) or _LINK.match(cell) for cell in row.cells)
 
 
 def _fitted(table: Table, row: Row) -> Row:
@@ -99,9 +122,11 @@ def _fitted(table: Table, row: Row) -> Row:
     return Row(row.line, [*cells, *[""] * width][:width])
 
 
-def _records(path: Path, text: str, separator: str) -> Iterator[Row]:
+def _records(path: Path, text: str, separator: str, verbatim: bool) -> Iterator[Row]:
+    csv.field_size_limit(MOST_ANSWERS_FILE_MB * 10**6)  # A picture may be pasted beside a link.
     # Strict, or an unclosed quote would swallow the rows after it without a word.
-    reader, line = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True), 1
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=not verbatim, strict=True)
+    line = 1
     try:
         for cells in reader:
             yield Row(line, cells)
@@ -145,6 +170,7 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).translate(_INVISIBLE).split())
 
 
+@lru_cache(maxsize=4096)
 def heading(cell: str) -> str:
     """A column's name in lower case, with one space for each run of punctuation."""
     return " ".join(re.findall(r"[^\W_]+", tidy(cell).casefold()))

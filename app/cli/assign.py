@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 from ...sim import make_log
 from ..cases.limits import MOST_SEED
 from ..cases.reading import printable
-from ..classroom.assignment import link_to, log_name, read_roster, world_for
-from ..classroom.columns import add_column_flags
+from ..classroom.assignment import link_to, log_name, other_columns, world_for
+from ..classroom.columns import Columns, add_column_flags
 from ..classroom.page_url import check_page_url
 from ..classroom.spreadsheet import as_spreadsheet
+from ..classroom.students import Names, read_student_table, text_in
 from ..errors import UserError
 from ..files import check_writable, write_whole
 from ..render.readouts import counted
@@ -48,11 +49,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     file, folder, force = arguments.file, arguments.logs, arguments.force
     check_page_url(arguments.url)
-    roster = read_roster(arguments.roster, arguments.student_column)
-    worlds = {name: world_for(name, arguments.seed) for name in roster.names}
-    if file.exists() and file.samefile(arguments.roster):
-        raise UserError(f"{file} is the roster; give the links another name")
-    check_writable(file, force=force)
+    roster = read_student_table(arguments.roster, Columns(arguments.student_column))
+    names = Names(roster, arguments.student_column, is_roster=True)
+    if not (students := names.grouped()):
+        raise UserError(f"{roster.path} has a header but no students")
+    worlds = {name: world_for(name, arguments.seed) for name in students}
+    check_writable(file, force=force, inputs=[roster.path])
     rows = [["student", "link"], *([name, link_to(arguments.url, world)] for name, world in worlds.items())]
     if folder:
         if folder.resolve() == file.resolve() or (folder.exists() and not folder.is_dir()):
@@ -60,14 +62,17 @@ def _run(arguments: argparse.Namespace) -> None:
         folder.mkdir(exist_ok=True)
         logs = [log_name(name) for name in worlds]
         for log in logs:
-            check_writable(folder / log, force=force)
+            check_writable(folder / log, force=force, inputs=[roster.path])
         for log, world in zip(logs, worlds.values(), strict=True):
             write_whole(folder / log, log_csv(make_log(**world), LOG_COLUMNS))
         rows = [[*row, log] for row, log in zip(rows, ["log", *logs], strict=True)]
-    others = [roster.headings, *roster.cells.values()]
+    columns = other_columns(roster, names.columns())
+    others = [columns.values(), *([text_in(hers[0], place) for place in columns] for hers in students.values())]
     write_whole(file, as_spreadsheet([*row, *more] for row, more in zip(rows, others, strict=True)))
     print(f"Wrote {counted(len(worlds), 'link')} to {file}" + (f", and each log to {folder}" if folder else ""))
-    for name in (name for name, times in roster.names.items() if times > 1):
-        print(f"{printable(name)} is in the roster {roster.names[name]} times, and has one link.")
+    print(f"Each world is drawn from the student's {roster.names(names.columns())}.")
+    for name, hers in students.items():
+        if len(hers) > 1:
+            print(f"{printable(name)} is in the roster {len(hers)} times, and has one link.")
     if urlsplit(arguments.url).hostname in ("localhost", "127.0.0.1", "::1"):
         print("These links work only on this computer. For a class, give --url the address that students reach.")

@@ -7,10 +7,10 @@ from pathlib import Path
 from ...sim.choice import standard_cases
 from ..classroom.assignment import read_assigned
 from ..classroom.columns import add_column_flags, columns_picked
-from ..classroom.gradebook import as_csv, as_text
-from ..classroom.hand_ins import is_link_heading, read_hand_ins
+from ..classroom.gradebook import read_gradebook, roster_in, with_marks
+from ..classroom.hand_ins import read_hand_ins
 from ..classroom.marks import kinds_in, mark_class
-from ..classroom.register import Register
+from ..classroom.report import as_csv, as_text
 from ..classroom.students import read_student_table
 from ..classroom.work import TOLERANCE
 from ..errors import UserError
@@ -29,7 +29,7 @@ def _tolerance(text: str) -> float:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="HANDINS", help="a student and a link in each row, as CSV or .xlsx")
     parser.add_argument(
-        "--assigned", type=Path, metavar="OUT.csv", help="what assign wrote, to name who is missing or in another world"
+        "--assigned", type=Path, metavar="OUT.csv", help="what assign wrote, to match each row to a student"
     )
     parser.add_argument("--cases", type=Path, metavar="FILE.json", help="your own deck, if the page had one")
     parser.add_argument(
@@ -41,22 +41,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_column_flags(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, with every answer and its key")
-    parser.add_argument("--csv", type=file_ending(".csv"), metavar="MARKS.csv", help="also write a gradebook")
+    parser.add_argument("--csv", type=file_ending(".csv"), metavar="MARKS.csv", help="also write the marks")
+    parser.add_argument(
+        "--into",
+        type=Path,
+        metavar="GRADEBOOK",
+        help="make the --csv file this exported gradebook, with the marks added",
+    )
     parser.add_argument("--force", action="store_true", help="replace the --csv file if it exists")
     parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    if output := arguments.csv:
-        inputs = filter(None, (arguments.file, arguments.assigned, arguments.cases))
-        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-            raise UserError(f"{output} is one of the inputs; give --csv another name")
-        check_writable(output, force=arguments.force)
-    picked = columns_picked(arguments)
-    hand_ins = read_hand_ins(read_student_table(arguments.file, picked, is_link_heading), kinds_in, picked, kinds_in)
-    register = Register(read_assigned(arguments.assigned) if arguments.assigned else {})
-    cases = read_deck(arguments.cases) if arguments.cases else standard_cases()
-    report = mark_class(hand_ins, cases, register, arguments.tolerance, progress_counter("Running tours and games"))
+    output, picked = arguments.csv, columns_picked(arguments)
     if output:
-        write_whole(output, as_csv(report))
+        inputs = [arguments.file, arguments.assigned, arguments.cases, arguments.into]
+        check_writable(output, force=arguments.force, inputs=inputs)
+    elif arguments.into:
+        raise UserError("--into leaves the gradebook as it is; add --csv OUT.csv for the copy with the marks")
+    gradebook = read_gradebook(arguments.into) if arguments.into else None
+    roster = None
+    if arguments.assigned:
+        roster = read_assigned(arguments.assigned)
+    elif gradebook:
+        roster = roster_in(gradebook)
+    hand_ins = read_hand_ins(read_student_table(arguments.file, picked), kinds_in, picked, roster)
+    cases = read_deck(arguments.cases) if arguments.cases else standard_cases()
+    report = mark_class(hand_ins, cases, roster, arguments.tolerance, progress_counter("Running tours and games"))
+    if output:
+        write_whole(output, with_marks(gradebook, roster, report) if gradebook and roster else as_csv(report))
     print(json.dumps(report) if arguments.json else as_text(report))

@@ -2,7 +2,9 @@
 
 import csv
 import tempfile
+import zlib
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import numpy as np
 from nudgelab import sim
@@ -15,6 +17,7 @@ from .timing import measure_command
 STUDENTS = 1000
 CLASS_SIZE, CLASSES = 120, 20
 OWN_SEEDS = 20
+TIME = "1798915505"
 URL = "https://example.edu/lab/"
 
 
@@ -48,7 +51,10 @@ def write_class(path, count, *, own_seeds, tour_and_game=True, own_nudges=False)
             work["guesses"] = "".join(rng.choice(list("abc"), len(STEPS)))
             nudges = rng.integers(-60, 61, 12) / 20 if own_nudges else np.linspace(-2.75, 2.75, 12)
             work["own"] = ",".join(f"{nudge:g}" for nudge in nudges)
-        return link_to(URL, world) + "".join(f"&{name}={text}" for name, text in work.items())
+        query = link_to(URL, world).partition("?")[2] + "".join(f"&{name}={text}" for name, text in work.items())
+        lines = sorted(f"{name}={text}" for name, text in parse_qsl(query, keep_blank_values=True))
+        check = zlib.crc32("\n".join([TIME, *lines]).encode())
+        return f"{URL}?handed_in={TIME}-{check:08x}&{query}"
 
     students = [f"s{n}@example.edu" for n in range(count)]
     with path.open("w", newline="") as file:
@@ -63,6 +69,8 @@ def main():
         write_class(path, STUDENTS, own_seeds=True, tour_and_game=False)
         measure_command(f"assign {STUDENTS:,} students", "assign", path, links, "--url", URL, "--force")
         measure_command("mark their homework and cases", "mark", path, "--assigned", links)
+        into = "--into", links, "--csv", Path(folder, "out.csv"), "--force"
+        measure_command("and add them to a gradebook", "mark", path, "--assigned", links, *into)
         measure_command(
             "with a tour and one game, all at one seed", "mark", write_class(path, STUDENTS, own_seeds=False)
         )

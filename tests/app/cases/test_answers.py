@@ -72,8 +72,8 @@ def test_an_accent_typed_two_ways_is_one_student(read):
         ("student,case,answer\ns01,1,X=0", 'no column "choice";'),
         ("student,case,choice,Choice\n", 'line 1: two columns are named "choice"'),
         (HEADER, "no answers"),
-        ("", "no column"),
-        pytest.param("x" * 300_000, "line 1: cannot read this row", id="one long line"),
+        ("", "is empty"),
+        pytest.param("x" * 300_000, "no students", id="one long line"),
         pytest.param(HEADER + "".join(f"s{n},1,X=0\n" for n in range(2001)), "2,000 students", id="many students"),
     ],
 )

@@ -1,6 +1,8 @@
+import binascii
 import csv
 import json
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from nudgelab.app.cli.main import main
@@ -46,3 +48,16 @@ def mark(run, save):
         return {entry["student"]: entry for entry in report["students"]}
 
     return mark
+
+
+@pytest.fixture
+def stamped():
+    """A link as Hand in makes it, written here from the docs."""
+
+    def stamped(link, time):
+        address, _, query = link.partition("?")
+        lines = sorted(f"{name}={text}" for name, text in parse_qsl(query, keep_blank_values=True))
+        check = binascii.crc32("\n".join([str(time), *lines]).encode())
+        return f"{address}?handed_in={time}-{check:08x}&{query}"
+
+    return stamped

@@ -117,5 +117,5 @@ def test_nothing_is_replaced_without_force_and_never_the_roster(assign, run):
     with pytest.raises(SystemExit, match="exists already"):
         assign(["s01", "s02"], "--logs", "logs")
     assert list(Path("logs").iterdir()) == [log] and log.read_text() == "notes" and not Path("out.csv").exists()
-    with pytest.raises(SystemExit, match="is the roster"):
+    with pytest.raises(SystemExit, match="is one of the inputs"):
         run("assign", "roster.csv", "roster.csv", "--url", URL, "--force")

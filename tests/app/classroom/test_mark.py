@@ -61,12 +61,13 @@ def test_the_missing_and_those_in_another_world_are_named(run, save, load):
     text = run("mark", save("in.csv", ("name", "link"), *rows), "--assigned", "out.csv", "--csv", "marks.csv")
     assert [(row["student"], row["status"], row["homework"]) for row in load("marks.csv")] == [
         ("One, Student", "marked", "3"),
-        ("Two, Student", "another world", "0"),
+        ("Student Two (line 3)", "unmatched", ""),
         ("Three, Student", "unusable", ""),
-        ("Guest", "marked", "3"),
+        ("Guest (line 5)", "unmatched", ""),
+        ("Two, Student", "missing", ""),
         ("Four, Student", "missing", ""),
     ]
-    for note in "Two: handed in the world of One, Student", "Four, Student: handed in nothing", "Guest: not among":
+    for note in "in the world of One, Student", "Four, Student: handed in nothing", "line 5 names nobody":
         assert note in text
     assert "Student One; Student Two: handed in the same world" in run("mark", "in.csv")
 
@@ -79,7 +80,7 @@ def test_each_kind_of_work_counts_from_its_latest_link(mark, between):
     for kind, link in zip(("homework", "tour", "cases"), links[1:], strict=True):
         assert entry[kind] and entry[kind] == mark(("s01", link))["s01"][kind]
     (note,) = entry["notes"]
-    assert all(words in note for words in ("4 links", "homework from link 2", "tour from link 3", "cases from link 4"))
+    assert "several links for the cases; their order is not known" in note
 
 
 def test_a_form_of_names_matches_a_roster_of_addresses(run, save, load, mark):
@@ -89,12 +90,12 @@ def test_a_form_of_names_matches_a_roster_of_addresses(run, save, load, mark):
     rows = load("out.csv")
     assert list(rows[0]) == ["student", "link", "Last name", "First name", "ID number"]
     assert [row["ID number"] for row in rows] == ["001", "002", "'=3"]
-    handed = ("Müller, Zoë", solved("z@x.edu")), ("Wei Li", solved("w1@x.edu")), ("002", rows[1]["link"])
-    zoe, wei, numbered, _ = mark(*handed, flags=["--assigned", "out.csv"]).values()
+    handed = ("Müller, Zoë", solved("z@x.edu")), ("Wei Li", solved("w1@x.edu")), ("=w2@x.edu", rows[2]["link"])
+    zoe, wei, numbered = mark(*handed, flags=["--assigned", "out.csv"]).values()
     assert (zoe["assigned_as"], zoe["homework"]["right"], zoe["notes"]) == ("z@x.edu", 3, [])
-    assert (wei["assigned_as"], wei["notes"][0]) == (None, "could be w1@x.edu or =w2@x.edu")
+    assert wei["assigned_as"] == "w1@x.edu" and "world decided" in wei["notes"][0]
     assert (numbered["assigned_as"], numbered["notes"]) == (
-        "w1@x.edu",
+        "=w2@x.edu",
         ["line 4 has a homework link with no slopes in it"],
     )
     with pytest.raises(SystemExit, match="the file of links that nudgelab assign wrote"):

@@ -9,10 +9,9 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nudgelab.app.classroom.assignment import read_roster
-from nudgelab.app.classroom.choices import has_choices
 from nudgelab.app.classroom.columns import Columns
-from nudgelab.app.classroom.hand_ins import is_link_heading, read_hand_ins
+from nudgelab.app.classroom.hand_ins import read_hand_ins
+from nudgelab.app.classroom.marks import kinds_in
 from nudgelab.app.classroom.pasted import queries_in
 from nudgelab.app.classroom.students import read_student_table
 from nudgelab.app.errors import UserError
@@ -24,12 +23,12 @@ LINK = f"https://example.edu/my-lab/?{QUERY}"
 
 def read(path, **picked):
     picked = Columns(**picked)
-    return read_hand_ins(read_student_table(Path(path), picked, is_link_heading), has_choices, picked)
+    return read_hand_ins(read_student_table(Path(path), picked), kinds_in, picked)
 
 
 def choices(text, **picked):
     Path("in.csv").write_text(text, encoding="utf-8")
-    return {each.student.name: each.values and each.values["choices"] for each in read("in.csv", **picked)}
+    return {each.student: each.work.get("cases", {}).get("choices") for each in read("in.csv", **picked)}
 
 
 @pytest.mark.parametrize("as_workbook", [False, True])
@@ -43,8 +42,8 @@ def test_an_export_gives_each_students_latest_link(path, as_workbook):
             sheet.append(row)
         book.save(path := "export.xlsx")
     first, second, third = read(path)
-    assert (first.values["choices"], second.values["choices"], third.values) == ("_ab", "_cs", None)
-    assert first.student.name in ("s01@example.edu", "Student One") and "has no link" in third.notes[0]
+    assert (first.work["cases"]["choices"], second.work["cases"]["choices"], third.work) == ("_ab", "_cs", {})
+    assert first.student in ("s01@example.edu", "Student One") and "has no link" in third.notes[0]
 
 
 def test_a_workbooks_numbers_times_and_titled_links():
@@ -55,8 +54,8 @@ def test_a_workbooks_numbers_times_and_titled_links():
     book.active["C2"].hyperlink = "https://example.edu/?choices=_a"
     book.save("in.xlsx")
     (only,) = read("in.xlsx")
-    assert (only.student.name, only.values["choices"]) == ("20270001", "_a")
-    assert only.notes == ["handed in 2 links; the later, on line 2, counts"]
+    assert (only.student, only.work["cases"]["choices"]) == ("20270001", "_a")
+    assert only.notes == ["handed in several links for the cases; the later, on line 2, counts"]
 
 
 @pytest.mark.parametrize(
@@ -95,6 +94,11 @@ def test_no_scrap_of_a_wrapper_raises(scraps):
         "What is your name?;Work\ns01;/?choices=_a",
         "Hand-ins by name\n\nstudent,link\ns01,/?choices=_a\ns01,/?view=experiments",
         "Timestamp,student,link\n46389.42,s01,/?choices=_a\n46389.41,s01\u200e,/?choices=_b",
+        "Id,E-Mail,Name,Link\n1,anonym,s01,/?choices=_b\n2,anonym,s01,/?choices=_a",
+        "Wann,student,link\n02.01.2027 10:00,s01,/?choices=_b\n-,s01,\n01.02.2027 09:00,s01,/?choices=_a",
+        "Wann,student,link\n13/1/2027,s01,/?choices=_a\n-,s01,/?choices=_c\n2/1/2027,s01,/?choices=_b",
+        "student,link\ns01,/?choices=_a /?choices=_b /?choices=_a",
+        pytest.param(f"student,link\ns01,<img src=data:{'A' * 165_000}> /?choices=_a", id="a pasted picture"),
         "```csv\nstudent,link\ns01,/?choices=_a\n```",
         "Timestamp,student,link\n1/2/2027 10:00,s01,/?choices=_b\n2/1/2027 10:00,s01,/?choices=_a",
         "Timestamp,student,link\n2/1/2027 10:00,s01,/?choices=_b\n1/2/2027 10:00,s01,/?choices=_a",
@@ -108,6 +112,7 @@ def test_other_forms_read_alike(text):
     ("text", "cause", "picked"),
     [
         ("Who,Work\ns01,/?choices=_a", "--student-column", {"student": "who"}),
+        ("ID,Who,Work\n1,s01,/?choices=_a", "--student-column", {"student": "who"}),
         ("Your name please,Name of partner,link\ns01,s02,/?choices=_a", "--student-column", {"student": "1"}),
         ("student,First link,Last link\ns01,/?choices=_b,/?choices=_a", "--link-column", {"link": "last"}),
         ("name,SIS ID,link\nA,s01,/?choices=_a\nA,s02,", '--student-column "SIS ID"', {"student": "SIS ID"}),
@@ -130,14 +135,31 @@ def test_a_file_that_is_no_table_is_named_as_such(name, cause):
         read(name)
 
 
-def test_rosters():
-    canvas = DATA / "canvas-gradebook.csv"
-    assert list(read_roster(canvas, None).names) == [f"{number}, Student" for number in ("One", "Two", "Three", "Four")]
-    assert list(read_roster(canvas, "SIS Login ID").names) == ["s01", "s02", "s03", "s04"]
-    for text, names in [
-        ("Last name,First name,Groups\nOne,Student,A", {"Student One": 1}),
-        ("Student\nOne, Pupil\nONE,  PUPIL\n", {"One, Pupil": 2}),
-        ("Student\nO'Two\nO’Two\n1011.0\n1011", {"O'Two": 2, "1011": 2}),
-    ]:
-        Path("roster.csv").write_text(text, encoding="utf-8")
-        assert read_roster(Path("roster.csv"), None).names == names
+@pytest.mark.parametrize(
+    ("text", "students"),
+    [
+        ("Student\nOne, Pupil\nONE,  PUPIL\n", ["One, Pupil"]),
+        ("Student\nO'Two\nO’Two\n1011.0\n1011", ["O'Two", "1011"]),
+        ("Nombre,Apellido(s),Dirección de correo\nZoë,Ålund,z@x.edu", ["z@x.edu"]),
+        ("Kurs 3\nNr;Vorname;Nachname;Matrikelnummer\n1;Zoë;Ålund;700123", ["700123"]),
+        ("Prénom,Nom,Note\nZoë,Ålund,12.5", ["Zoë Ålund"]),
+        ("姓名\n王伟\n李娜", ["王伟", "李娜"]),
+        ("LastName,FirstName,SIS Login ID\nPoints Possible,,\nTan,Wei,wtan\nStudent,Test,0f3a9c", ["wtan"]),
+    ],
+)
+def test_rosters_in_any_language(run, load, text, students):
+    Path("roster.csv").write_text(text, encoding="utf-8")
+    run("assign", "roster.csv", "out.csv", "--url", "https://example.edu/")
+    assert [row["student"] for row in load("out.csv")] == students
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("z@x.edu,/?choices=_a\nw@x.edu,/?choices=_b", "add a row of headings"),
+        ("student,link\n2.02E+11,/?choices=_a", "rounded"),
+    ],
+)
+def test_a_table_that_has_lost_its_header_or_its_numbers_is_refused(text, cause):
+    with pytest.raises(UserError, match=cause):
+        choices(text)
