@@ -23,7 +23,9 @@ _ID = "id|identifier"  # a student's in Canvas and Moodle, but a response's in M
 _BEST_FIRST = ("students?", _EMAIL, _LOGIN, _NAME, _NUMBER, f"{_GIVEN}|{_FAMILY}", _ID)
 _IN_A_QUESTION = r".*\b(e ?mail|name|student (id|number))\b.*"
 # The rows that Canvas and Moodle add to an export.
-_NOT_A_STUDENT = re.compile("points possible|student test|test student|(overall|group) average|muted|\\w+ posting")
+_NOT_A_STUDENT = re.compile(
+    "points possible|student test|test student|(overall|group) average|muted|(manual|automatic) posting"
+)
 _PLAIN_MARKS = str.maketrans("’‘ʼ‐–—", "'''---")
 _CODE = re.compile(r"#?([0-9]+|(?=[\w.-]*[^\W\d])(?=.*[0-9])[\w.-]{2,40})")
 ROUNDED = re.compile(r"[0-9][.,]([0-9]+)E\+[0-9]+", re.IGNORECASE)
