@@ -7,20 +7,19 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from ...sim.arrays import Progress
-from ..settings.parameters import Values, pick
+from ..settings.parameters import Values, overridden, pick
 from ..views.own.standing import Standing
-from ..views.tour import STEPS, answer_key
+from ..views.tour import KEPT, answer_key
 from .game import Game, batches_of, game_in, standings
 from .work import predictions_in
 
 Tour = tuple[tuple[str, object], ...]
-_FOLLOWED = sorted({name for step in STEPS for name in step.follows})
 _QUICK_TASKS = 4  # So few need no counter.
 
 
 def tour_in(values: Values) -> Tour:
     """The settings that the tour's answers depend on."""
-    return tuple(pick(values, _FOLLOWED).items())
+    return tuple(pick(overridden(values, KEPT), KEPT).items())
 
 
 @contextmanager

@@ -138,6 +138,12 @@ def test_predictions_in_new_and_released_links(mark):
     assert (old["tour"]["right"], old["tour"]["out_of"]) == (1, len(STEPS))
 
 
+def test_predictions_are_marked_in_the_world_that_the_tour_kept(mark):
+    links = {"began": "walls=false", "explored": "tour_walls=false", "usual": "tour_walls=true&walls=false"}
+    marked = mark(*((name, f"/?guesses=_____b&{query}") for name, query in links.items()))
+    assert [entry["tour"]["right"] for entry in marked.values()] == [1, 1, 0]
+
+
 def test_games_in_a_batch_end_as_on_the_page(mark):
     games = [([-3, 1, 2, 3], 0), ([0, 0, 0, 0, 1], 0), ([-3, -2, 2, 3], 4), ([-3, 1, 2, 3, -2, 2.5, 1.5, -1], 0)]
     marked = mark(*((place, f"/?seed={seed}&own={','.join(map(str, own))}") for place, (own, seed) in enumerate(games)))
