@@ -160,7 +160,7 @@ def _latest(attempts: list[tuple[Row, Link]], times: Times) -> tuple[Link, str]:
         if all(other.values == link.values for _, other in made_last):
             reason = f"the one made last by the student's own clock, on line {line}, counts"
             if is_known and link not in in_row:
-                reason += f", but line {row.line} was sent later, so that clock may be wrong"
+                reason += f", although line {row.line} was sent later, with a link that is older by that clock"
             return link, reason
     if is_known and all(link.values == in_row[-1].values for link in in_row):
         return in_row[-1], f"the later, on line {row.line}, counts"

@@ -10,6 +10,7 @@ from .terminal import aligned, note_lines
 from .work import Marks
 
 _MOST_NAMED = 8
+_DECIMALS = 4  # Scores are a few thousandths.
 _STATUSES = {
     "marked": "Marked",
     "another world": "Another world",
@@ -64,6 +65,12 @@ def as_text(report: Marks) -> str:
     return "\n\n".join(filter(None, map("\n".join, paragraphs)))
 
 
+def _rounded(number: float | None) -> float | None:
+    if number is None:
+        return None
+    return round(number, _DECIMALS) or 0  # never -0.0
+
+
 def as_csv(report: Marks) -> str:
     """One row for each student. Work that was not handed in is empty, and not 0."""
     numbers = [(kind, number) for kind in kinds_marked(report) for number in KINDS[kind].numbers]
@@ -71,7 +78,7 @@ def as_csv(report: Marks) -> str:
         [
             each["student"],
             each["status"],
-            *(each[kind] and each[kind][number] for kind, number in numbers),
+            *(each[kind] and _rounded(each[kind][number]) for kind, number in numbers),
             "; ".join(each["notes"]),
         ]
         for each in report["students"]

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 from ..settings.parameters import Values, pick
 from ..views.homework import WORLD
 from .columns import STUDENT_FLAG
@@ -14,6 +16,8 @@ from .sheets import ADDRESS, Table
 from .students import ROUNDED, counts_something, is_identifier, key_of, text_in
 
 _LONGEST_NAME = 100
+_LATIN_LETTER = re.compile("[\u00c0-\u02af]")  # Other scripts stay, since 王 and 汪 would both become Wang.
+_AS_IN_PASSPORTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 class Match(NamedTuple):
@@ -38,12 +42,30 @@ def cells_by_line(table: Table, picked: str | None = None) -> dict[int, list[str
 def _words(text: str) -> list[str]:
     """Without accents, an address's domain, or the zeros that a spreadsheet drops from a number."""
     plain = re.sub("[\u0300-\u036f']|@.*", "", unicodedata.normalize("NFKD", key_of(text)))
+    plain = _LATIN_LETTER.sub(lambda letter: anyascii(letter[0]), plain)
     return [word.lstrip("0") or word for word in re.findall(r"[^\s,.#<()-]+", plain)]
 
 
 def _spelling(text: str) -> str:
-    """The same for "Last, First" and "First Last"."""
-    return key_of(text) if ADDRESS.fullmatch(text) else " ".join(sorted(_words(text)))
+    """The same for "Last, First" and "First Last", but not for the login first.last, which a namesake may have."""
+    if ADDRESS.fullmatch(text):
+        return key_of(text)
+    if re.search(r"[\s,0-9]", text):
+        return " ".join(sorted(_words(text)))
+    return ".".join(_words(text))
+
+
+def _spellings(name: str) -> set[str]:
+    """Müller is also written Mueller, and 王 伟 with no space."""
+    spellings = {_spelling(name), _spelling(key_of(name).translate(_AS_IN_PASSPORTS))}
+    if name.lower() == name.upper() and not re.search("[0-9]", name) and len(words := _words(name)) == 2:
+        spellings |= {words[0] + words[1], words[1] + words[0]}
+    return spellings
+
+
+def _is_whole_name(name: str) -> bool:
+    """One capitalised word or one character is only a part. A login is in lower case, and Chinese has no case."""
+    return " " in name or (len(name) > 1 and name == name.lower())
 
 
 def _full_names(cells: list[str]) -> list[str]:
@@ -66,17 +88,20 @@ class Roster:
         self._with_word: dict[str, set[str]] = defaultdict(set)
         self._with_address = set()
         for student, others in students.items():
-            spellings = {_spelling(student)}
+            spellings = _spellings(student)
             for cell in student, *others:
                 if ADDRESS.fullmatch(cell):
                     self._with_address.add(student)
                     spellings.add(_spelling(cell.partition("@")[0]))
                 if is_identifier(cell):
                     spellings.add(_spelling(cell))
-                for word in _words(cell):
+                words = _words(cell)
+                if len(words) > 1:  # The login first.last2 has the same name in it as first.last.
+                    words.append(words[-1].rstrip("0123456789"))
+                for word in words:
                     self._with_word[word].add(student)
-            # One capitalised word is only a part of a name. A login is in lower case, and Chinese has no case.
-            spellings.update(_spelling(name) for name in _full_names(others) if " " in name or name == name.lower())
+            for name in filter(_is_whole_name, _full_names(others)):
+                spellings |= _spellings(name)
             for spelling in spellings - {""}:
                 self._spelled[spelling].add(student)
 
@@ -116,10 +141,16 @@ class Roster:
         """Two addresses that differ in their domain may well be two people's."""
         return self._spelled.get(_spelling(cell.partition("@")[0]), set()) - self._with_address
 
+    def _called(self, name: str) -> set[str]:
+        """One student's login may be another's first name."""
+        students = set()
+        for spelling in _spellings(name) & self._spelled.keys():
+            students |= self._spelled[spelling] | self._with_word.get(spelling, set())
+        return students
+
     def _named(self, cells: list[str]) -> set[str]:
-        """Those whose whole name or login is there. One student's login may be another's first name."""
-        spellings = [spelling for spelling in map(_spelling, _full_names(cells)) if spelling in self._spelled]
-        found = [self._spelled[spelling] | self._with_word.get(spelling, set()) for spelling in spellings]
+        """Those whose whole name or login is there."""
+        found = [students for name in _full_names(cells) if (students := self._called(name))]
         if not found:
             return set()
         fitting = set.intersection(*found)

@@ -82,16 +82,62 @@ def test_evidence_that_conflicts_gives_no_guessed_mark(entries, run, save):
     assert all(entry["notes"] and not entry["cases"] for entry in found.values())
 
 
-def test_the_links_time_orders_attempts_and_a_doubtful_clock_is_named(entries, save, stamped):
+@pytest.mark.parametrize(
+    ("name", "typed", "login", "other_login"),
+    [
+        ("Anna Müller", "Anna Mueller", "anna.mueller", "anna.mueller2"),
+        ("Anna Müller", "anna mueller", "anna.mueller", "am77"),
+        ("", "Anna Mueller", "anna.mueller", "anna.mueller2"),
+        ("Robert Fox", "Bob Fox", "bob.fox", "bob.fox2"),
+        ("王 伟", "王伟", "ww", "ww2"),
+    ],
+)
+def test_only_a_login_or_a_world_tells_namesakes_apart(entries, run, save, name, typed, login, other_login):
+    first, second = f"{login}@example.edu", f"{other_login}@example.edu"
+    run("assign", save("roster.csv", ("email", "name"), (first, name), (second, name)), "links.csv", "--url", URL)
+    rows = [(typed, f"{URL}?choices=_a"), (typed, homework(second)), (login, f"{URL}?choices=_b")]
+    found = entries(save("in.csv", ("Wer", "Link"), *rows), "--assigned", "links.csv")
+    assert marks_in(found) == {other_login: 3} and not found[other_login]["cases"]
+    assert found[login]["cases"] and "several links" not in "".join(found[login]["notes"])
+    (unmatched,) = (entry for entry in found.values() if entry["status"] == "unmatched")
+    assert all(part in unmatched["notes"][0] for part in ("line 2", first, second))
+
+
+def test_a_name_matches_however_it_is_rightly_written(entries, run, save):
+    spellings = {
+        ("王", "伟"): "王伟",
+        ("汪", "伟"): "伟汪",  # Both are Wang Wei in Latin letters.
+        ("李小明", ""): "李 小明",
+        ("李明小", ""): "李明小",
+        ("김", "민준"): "김민준",
+        ("Øster", "Søren"): "Soren Oster",
+        ("Bjørn", "Åse"): "Aase Bjoern",
+        ("Wałęsa", "Łucja"): "Lucja Walesa",
+        ("Đặng", "Thị"): "Dang Thi",
+        ("Yılmaz", "Işık"): "ISIK YILMAZ",
+        ("Sæther", "Þóra"): "Thora Saether",
+        ("Weiß", "Jörg"): "Weiss, Joerg",
+        ("Schroeder", "Uwe"): "Uwe Schröder",
+    }
+    people = [(f"s{number}", *name) for number, name in enumerate(spellings)]
+    run("assign", save("roster.csv", ("student", "Nachname", "Vorname"), *people), "links.csv", "--url", URL)
+    rows = [(typed, f"{URL}?choices=_a") for typed in [*spellings.values(), "王 强"]]
+    found = entries(save("in.csv", ("Wer", "Link"), *rows), "--assigned", "links.csv")
+    assert list(found)[:-1] == [student for student, *_ in people]
+    assert [entry["status"] for entry in found.values()] == ["marked"] * len(people) + ["unmatched"]
+
+
+def test_the_links_time_orders_attempts_and_a_later_row_is_named(entries, save, stamped):
     first, second = stamped(homework("s1", 1), 1000), stamped(homework("s1"), 2000)
-    for times, doubted in (
+    for times, disagree in (
         (("", ""), False),
         (("2027-01-02", "2027-01-01"), False),
         (("2027-01-01", "2027-01-02"), True),
     ):
         rows = zip(("s1", "s1"), times, (second, first), strict=True)
         entry = entries(save("in.csv", ("student", "when", "link"), *rows))["s1"]
-        assert entry["homework"]["right"] == 3 and ("clock may be wrong" in entry["notes"][0]) == doubted
+        assert entry["homework"]["right"] == 3 and ("line 3 was sent later" in entry["notes"][0]) == disagree
+        assert "wrong" not in entry["notes"][0]
 
 
 def test_a_link_cut_anywhere_after_its_first_key_is_named_and_not_marked(mark, stamped):

@@ -32,3 +32,4 @@ def test_each_kind_of_work_keeps_its_mark(run, load):
         assert (now["student"], now["status"]) == (then["student"], then["status"])
         for column in then.keys() - {"student", "status", "notes"}:
             assert float(now[column] or "nan") == pytest.approx(float(then[column] or "nan"), abs=1e-3, nan_ok=True)
+            assert len(now[column].partition(".")[2]) <= 4
