@@ -38,7 +38,7 @@ def really(analysis: sim.Analysis) -> str:
     return "Away from the walls" if walls_limit_a_nudge(analysis.setup) or walls_bend_the_log(analysis) else "Really"
 
 
-def _shifts(part: float, subject: str) -> str:
+def shifts(part: float, subject: str) -> str:
     return f"{subject} {'raises' if part > 0 else 'lowers'} the log’s answer by {amount(part)}"
 
 
@@ -52,7 +52,7 @@ def of_the_wind(analysis: sim.Analysis, gap: sim.Gap) -> str:
     elif round(analysis.true_effect + gap.wind, 2) >= 0:
         how = f"against the wind, which hides {amount(gap.wind)} of the effect"
     else:
-        how = f"against a wind that outweighs it. {_shifts(gap.wind, 'That')}"
+        how = f"against a wind that outweighs it. {shifts(gap.wind, 'That')}"
     return f"The operator nudges {how}."
 
 
@@ -66,11 +66,11 @@ def of_the_walls(analysis: sim.Analysis, gap: sim.Gap) -> str:
         return ""
     share = analysis.wall_share
     bounce = f"{percent(share, 0 if share >= 0.01 else 1)} of the balls bounce off a wall"
-    return f"{_shifts(gap.walls, f'{bounce}, which')}."
+    return f"{shifts(gap.walls, f'{bounce}, which')}."
 
 
 def of_chance(gap: sim.Gap) -> str:
-    return f"{_shifts(gap.chance, 'Chance')}." if _deserves_a_sentence(gap.chance, gap) else ""
+    return f"{shifts(gap.chance, 'Chance')}." if _deserves_a_sentence(gap.chance, gap) else ""
 
 
 def what_a_trial_finds(analysis: sim.Analysis) -> str:

@@ -12,7 +12,7 @@ from ...render.frame import Block, Frame
 from ...render.readouts import counted, fixed, metres
 from ...render.scene import End, covering, end_labels, line, marks, scene
 from ...settings.parameters import Values
-from ..log.gap import amount
+from ..log.gap import NOTABLE, amount, shifts
 from ..log.scenes import series_end, series_line
 
 _X_SPAN, _Y_SPAN = (-1.3, 1.3), (0.0, 6.0)
@@ -93,7 +93,10 @@ def own_verdict(game: play.Game) -> tuple[str, str]:
         return headline, f"You nudged with the wind, so {credit}."
     if game.nudges.std() < _HARDLY_VARIED:
         return headline, "But your nudges hardly varied, so the wind and the kicks drown out what they did."
-    return headline, "Your nudges did not follow the wind closely. Start again, aim for the flag, and see what changes."
+    reason = "Your nudges did not follow the wind closely."
+    if abs(game.wind_bias) >= NOTABLE:
+        reason += f" Even so, {shifts(game.wind_bias, 'the wind')}."
+    return headline, f"{reason} Start again, aim for the flag, and see what changes."
 
 
 def _can_reach_a_wall(game: play.Game) -> bool:

@@ -43,6 +43,12 @@ def beyond_the_log(values: Values) -> Wording:
     )
 
 
+def _is_within_chance(study: sim.Study, name: str, best: str) -> bool:
+    """Within two standard errors. Both start from the same logs, so the differences are paired."""
+    differences = study.after[name].worst - study.after[best].worst
+    return bool(differences.mean() <= 2 * differences.std(ddof=1) / STUDY_SEEDS**0.5)
+
+
 def choose_the_experiment(values: Values) -> Wording:
     study = study_of(values["first_nudges"], values["seed"])
     means = mean_worst_errors(study)
@@ -52,7 +58,10 @@ def choose_the_experiment(values: Values) -> Wording:
         "many gaps to fill, and that is where disagreement is used.",
         "disagreement": "Here the networks’ doubts are a useful guide.",
         "random": "Here neither plan beats luck.",
-    }
+    }[best]
+    if tied := [name for name in AUTOMATIC if name != best and _is_within_chance(study, name, best)]:
+        names = listed([f"“{SERIES[name].name}”" for name in (best, *tied)])
+        moral = f"Chance could explain the difference between {names}, so it is too close to call."
     averages = listed([f"{metres(mean)} for {SERIES[name].name}" for name, mean in means.items()])
     return Wording(
         f"We may try {STUDY_ROUNDS * PER_ROUND} more nudges, {PER_ROUND} at a time. We can pick them at random, or "
@@ -62,5 +71,6 @@ def choose_the_experiment(values: Values) -> Wording:
         tuple(SERIES[name].name.capitalize() for name in AUTOMATIC),
         LETTERS[AUTOMATIC.index(best)],
         f"The worst error averages {averages}. “{SERIES[best].name.capitalize()}” beats “{SERIES[second].name}” "
-        f"on {study.wins(best, second)} of the {STUDY_SEEDS} logs. {moral[best]}",
+        f"on {study.wins(best, second)} of the {STUDY_SEEDS} logs. {moral}",
+        "".join(LETTERS[AUTOMATIC.index(name)] for name in tied),
     )

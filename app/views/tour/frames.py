@@ -37,9 +37,11 @@ def tour_block(values: Values, progress: Progress) -> Block:
     def frame(guess: str) -> Frame:
         if guess == "none":
             return Frame(text, when=before)
-        letter = asked.right.upper()
-        outcome = {asked.right: "Right.", "skip": f"It is {letter}."}.get(guess, f"Not quite: it is {letter}.")
+        accepted = sorted(asked.accepted)
+        answer = " or ".join(accepted).upper()
+        outcomes = dict.fromkeys(accepted, "Right.") | {"skip": f"It is {answer}."}
+        outcome = outcomes.get(guess, f"Not quite: it is {answer}.")
         told = {"outcome": outcome, "verdict": asked.explanation}
-        return Frame(text | told, flags=[f"right={asked.right}"], when=after)
+        return Frame(text | told, flags=[f"right={letter}" for letter in accepted], when=after)
 
     return {guess: frame(guess) for guess in GUESSES}

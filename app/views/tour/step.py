@@ -16,8 +16,9 @@ class Quiz(NamedTuple):
     story: str  # what one must know to make a reasoned guess
     question: str
     options: tuple[str, ...]  # in the order of LETTERS
-    right: str  # a letter
+    right: str  # the letter that came true
     explanation: str
+    accepted: str  # that letter, and then any that lost only by chance
 
     @property
     def prompt(self) -> str:
@@ -49,6 +50,7 @@ class Wording(NamedTuple):
     options: tuple[str, ...]
     right: str
     explanation: str
+    also_right: str = ""  # letters that lost only by chance
 
 
 class Picture(NamedTuple):

@@ -13,6 +13,7 @@ _DEFAULTS = defaults_of(LessonSettings)
 _LOG, _ENSEMBLE = ("seed", "episodes", "walls"), ("seed", "first_nudges")
 KEPT = {name: f"tour_{name}" for name in ("episodes", "walls", "first_nudges", "seed")}
 """Each setting that some step follows, and the one that keeps its value for the tour when the lesson's changes."""
+_LONG_LOG = 20_000  # balls: so many that chance decides no answer
 _COIN = {"who": "coin", "noise": log_words.GENTLE_NOISE}
 
 # Links hold a step's number and a letter, so neither may change its meaning.
@@ -83,9 +84,20 @@ def _unbroken(text: str) -> str:
 @lru_cache(maxsize=16_384)
 def _quiz(step: int, followed: tuple[tuple[str, object], ...]) -> Quiz:
     own = STEPS[step - 1]
-    story, question, options, right, explanation = own.wording(settings_at(step, dict(followed)))
+    values = settings_at(step, dict(followed))
+    story, question, options, right, explanation, also_right = own.wording(values)
+    if "episodes" in own.follows and values["episodes"] < _LONG_LOG:
+        sound = quiz(step, {"episodes": _LONG_LOG, "walls": values["walls"]}).right
+        if sound != right:
+            also_right = sound
+            explanation += (
+                f" This short log gives {right.upper()} by chance. "
+                f"A long log gives {sound.upper()}, so that is the sound prediction."
+            )
     options = tuple(map(_unbroken, options))
-    return Quiz(own.title, _unbroken(story), _unbroken(question), options, right, _unbroken(explanation))
+    return Quiz(
+        own.title, _unbroken(story), _unbroken(question), options, right, _unbroken(explanation), right + also_right
+    )
 
 
 def quiz(step: int, values: Values) -> Quiz:

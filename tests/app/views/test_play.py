@@ -46,6 +46,14 @@ def test_what_is_said_of_a_game_holds_in_its_world(player, settings):
     assert figures_in(tossed["reason"]) == [np.sqrt(np.mean(each.misses**2)) for each in (coin, own)]
 
 
+def test_the_winds_part_is_told_even_if_the_nudges_follow_it_loosely():
+    settings = {"seed": 528246, "gust": 0.55, "friction": 0.3}
+    nudges, world = [-0.55, -0.1, -0.75, 1.2, 0.9, 0.65, 0.65, 0.6, 0.2, -0.65], sim.LogSetup(**settings).world
+    windy, calm = (play.operate(nudges, 528246, each, walls=False) for each in (world, sim.World(friction=0.3, gust=0)))
+    reason = frames("play", rolls=nudges, **settings)["false"].text["reason"]
+    assert "raises" in reason and figures_in(reason) == [np.polyfit(nudges, windy.distances - calm.distances, 1)[0]]
+
+
 def test_a_careful_operator_learns_that_nudging_does_almost_nothing_and_the_coin_does_not():
     own, coin = play.operate(-1.125 * play.winds()), play.coin_game()
     assert abs(play.fit_line(own.nudges, own.distances)[0]) < 0.2

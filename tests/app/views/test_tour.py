@@ -13,9 +13,11 @@ from nudgelab.app.page.schema import opened
 from nudgelab.app.views.adjust.words import adjustment_verdict, instrument_verdict
 from nudgelab.app.views.log.scenes import truth_lines
 from nudgelab.app.views.tour import STEPS, answer_key, quiz
+from nudgelab.app.views.tour.ensemble_words import study_of
 from nudgelab.app.views.tour.explore import explore_query
 from nudgelab.sim.calm import GRID, TRUTH, WALL_NUDGE
 from nudgelab.sim.spending import AUTOMATIC
+from scipy import stats
 from support.claims import figures_in, label
 from support.frames import frames, unpack
 
@@ -45,6 +47,8 @@ class Slide:
     def __init__(self, step, settings):
         block = frames("tour", step=step, **settings)
         self.before, self.after = block["none"], block["skip"]
+        self.right = quiz(step, settings).right
+        assert f"right={self.right}" in self.after.flags
 
     def asks_with(self, *figures):
         assert figures_in(f"{self.before.text['story']} {self.before.text['question']}") == list(figures)
@@ -57,8 +61,7 @@ class Slide:
 
     @property
     def answer(self):
-        (letter,) = (flag[-1] for flag in self.after.flags if flag.startswith("right="))
-        return plain(self.after.text[f"option_{letter}"])
+        return plain(self.after.text[f"option_{self.right}"])
 
     def answers(self, value):
         low, high = RANGES[self.answer]
@@ -173,7 +176,7 @@ def test_steps_9_to_12_ask_about_one_adjustment_each(step, settings):
     results, slide = sim.adjustments(**settings, **log), Slide(step, settings)
     found, usual = results[given] if given else results.instrument, results[["velocity"]]
     verdict = adjustment_verdict(results, given) if given else instrument_verdict(results)
-    assert plain(slide.after.text["verdict"]).endswith(plain(verdict))
+    assert plain(verdict) in plain(slide.after.text["verdict"])
     assert not slide.before.plots and "dag-open" not in slide.before.html["diagram"]
     told = [figure for each in (found, usual) for figure in (each.slope, 2 * each.robust_error)]
     assert figures_in(slide.after.about["tour_estimate"]) == [TRUE_EFFECT, *told]
@@ -193,6 +196,7 @@ def packed(step, hide=()):
 
 def test_the_key_keeps_the_released_letters():
     assert "".join(answer_key({}).values()) == "cccbcacc" + "baac"
+    assert "".join(quiz(step, {}).accepted for step in range(1, 13)) == "cccbcacc" + "baac"
     assert [plain(each) for each in quiz(8, {}).options] == ["Random", "Disagreement", "Fill the gaps"]
 
 
@@ -202,6 +206,28 @@ def test_the_key_works_out_only_what_is_asked_and_ignores_her_world(monkeypatch)
     assert answer_key({"seed": 77, "friction": 0.8, "noise": 1, "first_nudges": 5}, [1, 4]) == asked == {1: "c", 4: "b"}
     with pytest.raises(ValueError, match="step must be from 1 to 12, not 0"):
         quiz(0, {})
+
+
+def accepted(block):
+    ticked = sorted(flag[-1] for flag in block["skip"].flags if flag.startswith("right="))
+    assert ticked == [letter for letter in "abc" if block[letter].text["outcome"] == "Right."]
+    return "".join(ticked)
+
+
+@pytest.mark.parametrize(("step", "seed", "episodes", "sound"), [(6, 403606, 127, "a"), (12, 857684, 246, "c")])
+def test_a_lucky_log_does_not_make_the_sound_prediction_wrong(step, seed, episodes, sound):
+    lucky, long = (frames("tour", step=step, seed=seed, episodes=size) for size in (episodes, 10_000))
+    assert (accepted(long), set(accepted(lucky))) == (sound, {"b", sound})
+    assert f"A long log gives {sound.upper()}" in lucky["skip"].text["verdict"]
+    assert "long log" not in long["skip"].text["verdict"]
+
+
+def test_step_8_draws_no_moral_from_a_tie():
+    settings = {"seed": 239139, "first_nudges": 44}
+    after, block = study_of(**settings).after, frames("tour", step=8, **settings)
+    assert stats.ttest_rel(after["disagreement"].worst, after["gaps"].worst).pvalue > 0.5
+    verdict = block["skip"].text["verdict"]
+    assert accepted(block) == "bc" and "too close to call" in verdict and "guide" not in verdict
 
 
 def test_each_guess_is_judged():
