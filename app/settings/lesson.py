@@ -21,7 +21,7 @@ class SeedSettings(param.Parameterized):
         bounds=(0, 999_999),
         label="Seed",
         doc="Picks the random draws; 0 is the lesson's",
-        metadata=about(_REFITS),
+        metadata=about(_REFITS | Role.IDENTIFIER),
     )
 
 

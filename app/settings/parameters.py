@@ -17,6 +17,7 @@ class Role(Flag):
     WORK = auto()  # A student made it. The browser keeps a draft of it, and whatever removes any of it can be undone.
     SOLUTION = auto()  # It shows how someone went about a task, so a shared quiz leaves it out, as it does her work.
     PLACE = auto()  # It says where in the widget one is. Back and Forward change these settings and no others.
+    IDENTIFIER = auto()  # Its number counts nothing, so it is shown with no comma between thousands.
     FLAG = auto()  # `serve` and `export` take it as a flag, as they do all of the lesson's settings.
 
 

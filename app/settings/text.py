@@ -109,7 +109,7 @@ def shown(spec: Spec, value: Any) -> str:
     """A value as it stands beside its control."""
     if spec["kind"] == "switch":
         return "on" if value else "off"
-    if spec["kind"] != "number" or value is None:
+    if spec["kind"] != "number" or value is None or "identifier" in spec["roles"]:
         return as_text(value).replace(",", ", ") or "none"
     decimals = len(as_text(spec["step"]).partition(".")[2])
-    return f"{value:.{decimals}f} {spec.get('unit', '')}".strip().replace("-", "−")
+    return f"{value:,.{decimals}f} {spec.get('unit', '')}".strip().replace("-", "−")

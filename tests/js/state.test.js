@@ -71,4 +71,5 @@ test("adding to work loses none, and removing or changing it does", () => {
 test("neighbours stop at the ends, and values are shown on their steps", () => {
   const { log_range: range, cancel } = config.specs;
   assert.deepEqual([neighbour(range, 0.8, 1), neighbour(range, 2, 1), shown(cancel, -1)], [1.2, undefined, "−1.0"]);
+  assert.deepEqual([shown(config.specs.episodes, 200000), shown(config.specs.seed, 200000)], ["200,000", "200000"]);
 });

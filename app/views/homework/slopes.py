@@ -4,8 +4,8 @@ import re
 
 SLOPE_SETTINGS = {question: f"{question}_slope" for question in ("state", "belief", "instrument")}
 MOST_CHARACTERS = 60
-TYPED_SLOPE = r"\s*([\-+−–]?\s*(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][\-+]?[0-9]+)?)\s*(?:(?:[±mM]|\+/?-).*)?"
-"""A number, perhaps with its error or unit after it. The field's `pattern` is this too, so both agree on a typo."""
+TYPED_SLOPE = r"\s*([\-+−–]?\s*(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][\-+]?[0-9]+)?)\.?\s*(?:(?:[±mM]|\+/?-).*)?"
+"""A number, perhaps with a full stop, error or unit after it. The field's `pattern` is this too, so both agree."""
 
 
 def read_slope(typed: str) -> float | None:

@@ -78,6 +78,8 @@ export function neighbour(spec, value, steps) {
 export function shown(spec, value) {
   if (spec.kind === "switch") return value ? "on" : "off";
   if (spec.kind !== "number" || value === null) return asText(value).replaceAll(",", ", ") || "none";
+  if (spec.roles.includes("identifier")) return asText(value);
   const decimals = String(spec.step).split(".")[1]?.length ?? 0;
-  return `${value.toFixed(decimals).replace("-", "−")}${spec.unit ? ` ${spec.unit}` : ""}`;
+  const digits = value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return `${digits.replace("-", "−")}${spec.unit ? ` ${spec.unit}` : ""}`;
 }

@@ -130,7 +130,7 @@ def test_a_number_field_waits_until_it_is_left_and_keeps_its_value_when_refused(
     }
     expect(episodes).to_have_value("5000")
     expect(
-        complaint := widget.page.get_by_text("Allowed: a whole number from 30 to 200,000. Kept 5000.")
+        complaint := widget.page.get_by_text("Allowed: a whole number from 30 to 200,000. Kept 5,000.")
     ).to_be_visible()
     widget.press("1,000")
     expect(episodes).to_have_value("1000")
