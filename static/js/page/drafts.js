@@ -10,7 +10,7 @@ const STORAGE_KEY = `nudgelab-drafts-1:${location.pathname.replace(/index\.html$
 const MOST_DRAFTS = 100; // for one page
 
 /**
- * One setting's work. Values are as a link holds them.
+ * One setting's work. Values are as a link holds them. Drafts with one `savedAt` were on the screen together.
  * @typedef {object} Draft
  * @property {string} name
  * @property {string} value
@@ -62,40 +62,33 @@ function writeDrafts(drafts) {
   }
 }
 
-/**
- * The drafts once this setting has changed. Her own earlier one goes, but not one that holds anything else: that may
- * be another student's, or her own from a visit that she has not yet continued.
- * @type {(config: Config, drafts: Draft[], name: string, before: State, now: State) => Draft[]}
- */
-function withDraft(config, drafts, name, before, now) {
-  const isSuperseded = (/** @type {Draft} */ draft) =>
-    draft.name === name &&
-    belongs(config, draft, now) &&
-    [before, now].some(
-      (state) => belongs(config, draft, state) && !lostEntries(config, name, workIn(config, draft), state[name]),
-    );
-  const others = drafts.filter((draft) => !isSuperseded(draft));
-  if (!countOf(config, name, now[name])) return others;
-  const draft = {
+/** @type {(config: Config, draft: Draft, state: State) => boolean} Is all of it in this state? */
+const isHeld = (config, draft, state) =>
+  belongs(config, draft, state) && !lostEntries(config, draft.name, workIn(config, draft), state[draft.name]);
+
+/** @type {(config: Config, state: State, savedAt: number) => Draft[]} All the work that is on the page. */
+function draftsOf(config, state, savedAt) {
+  const begun = Object.keys(config.work).filter((name) => countOf(config, name, state[name]));
+  return begun.map((name) => ({
     name,
-    value: asText(now[name]),
-    world: worldOf(config, name, now),
-    companions: asTexts(now, config.work[name].companions),
-    place: asTexts(now, withRole(config, "place")),
-    savedAt: Date.now(),
-  };
-  return [draft, ...others];
+    value: asText(state[name]),
+    world: worldOf(config, name, state),
+    companions: asTexts(state, config.work[name].companions),
+    place: asTexts(state, withRole(config, "place")),
+    savedAt,
+  }));
 }
 
-/** @type {(widget: Widget, drafts: Draft[]) => Draft[]} For each setting, the newest draft that has more than the page. */
+/** @type {(widget: Widget, drafts: Draft[]) => Draft[]} Those of the newest sitting that has more than the page. */
 function worthOffering({ config, state, flags }, drafts) {
-  const isWorthIt = (/** @type {Draft} */ draft) =>
+  const isMissing = (/** @type {Draft} */ draft) =>
     flags.has(`reaches=${draft.name}`) &&
     !state.hide.includes(draft.name) &&
     belongs(config, draft, state) &&
-    goesBeyond(config, draft.name, workIn(config, draft), state[draft.name]);
-  const found = drafts.filter(isWorthIt);
-  return found.filter((draft) => draft === found.find(({ name }) => name === draft.name));
+    !isHeld(config, draft, state);
+  const missing = drafts.filter(isMissing);
+  const newest = missing.find((draft) => goesBeyond(config, draft.name, workIn(config, draft), state[draft.name]));
+  return missing.filter(({ savedAt }) => savedAt === newest?.savedAt);
 }
 
 /** @type {(widget: Widget, offered: Draft[]) => State} Her work, and the place where she left it. */
@@ -122,6 +115,9 @@ export function keepDrafts(widget) {
   let drafts = readDrafts();
   /** @type {Set<number>} the times of the drafts that she has declined on this visit */
   const declined = new Set();
+  // Only her own drafts are ever replaced: the one in the link that she opened, or that she continued, or made here.
+  const opened = drafts.find((draft) => isHeld(config, draft, widget.state));
+  let own = new Set([opened?.savedAt]);
 
   function showOffer() {
     offered = worthOffering(
@@ -138,15 +134,28 @@ export function keepDrafts(widget) {
 
   widget.addEventListener("change", (event) => {
     const [before, now] = [/** @type {CustomEvent<State>} */ (event).detail, widget.state];
-    const changed = Object.keys(config.work).filter((name) => !same(before[name], now[name]));
-    if (!warning.hidden || changed.length) one(warning, "a").href = linkTo(config, now);
-    if (!changed.length) return;
-    drafts = readDrafts(); // Another tab or frame may have added some.
-    for (const name of changed) drafts = withDraft(config, drafts, name, before, now);
+    const hasChanged = Object.keys(config.work).some((name) => !same(before[name], now[name]));
+    if (!warning.hidden || hasChanged) one(warning, "a").href = linkTo(config, now);
+    if (!hasChanged) return;
+    const isReplaced = (/** @type {Draft} */ draft) =>
+      own.has(draft.savedAt) &&
+      belongs(config, draft, now) &&
+      [before, now].some((state) => isHeld(config, draft, state));
+    const others = readDrafts().filter((draft) => !isReplaced(draft)); // Another tab or frame may have added some.
+    const savedAt = Date.now();
+    own.add(savedAt);
+    drafts = [...draftsOf(config, now, savedAt), ...others];
     if (!writeDrafts(drafts) && warning.hidden) showNearby(root, warning);
   });
   widget.addEventListener("render", showOffer);
-  one(offer, "[data-continue]").addEventListener("click", () => widget.act(changesToContinue(widget, offered)));
+  one(offer, "[data-continue]").addEventListener("click", () => {
+    own = new Set([offered[0].savedAt]); // What this writes over stays as a draft.
+    widget.act(changesToContinue(widget, offered));
+  });
+  one(offer, "[data-not-mine]").addEventListener("click", () => {
+    declined.add(offered[0].savedAt);
+    showOffer();
+  });
   one(offer, "[data-decline]").addEventListener("click", () => {
     for (const { savedAt } of drafts) declined.add(savedAt);
     showOffer();

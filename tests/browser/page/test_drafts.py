@@ -36,9 +36,16 @@ def test_slopes_are_offered_in_their_own_world_alone_and_never_applied_unasked(o
     widget = reopened(widget, served + HOMEWORK)
     expect(offer(widget)).to_contain_text("2 slopes")
     expect(widget.control("textbox", "With the noise")).to_have_value("")
+    widget.press("Not now").control("textbox", "With the noise").fill("7")
+    expect(offer(widget)).to_be_hidden()
+
+    widget = reopened(widget, served + HOMEWORK)
+    expect(offer(widget)).to_contain_text("1 slope")  # Two sittings are never mixed.
+    expect(offer(widget.press("No, not mine"))).to_contain_text("2 slopes")
     widget.control("textbox", "With the noise").fill("1.5")
     query = widget.press("Continue").query()
-    assert (query["state_slope"], query["instrument_slope"]) == ("0.133", "1.5")
+    assert (query["state_slope"], query["instrument_slope"]) == ("0.133", "1.4")
+    expect(widget.control("button", "Undo")).to_be_visible()
     expect(offer(widget)).to_be_hidden()
     expect(offer(reopened(widget, widget.link()))).to_be_hidden()
 
@@ -47,14 +54,16 @@ def test_the_next_student_at_a_computer_does_not_write_over_a_draft(open_page, e
     link = f"{either}?view=experiments"
     second = reopened(choose(open_page(link), "a", "b", "c"), link)
     expect(offer(second)).to_contain_text("3 choices")
-    choose(second.press("Not now"), "b")
+    choose(second.press("Not now"), "a", "b", "c", "b")  # For a moment, her work is the same as the first's.
     expect(offer(second)).to_be_hidden()
 
     first = reopened(second, link)
-    assert first.press("Continue").query()["choices"] == "_b"
-    assert first.press("Continue").query() == {"view": "experiments", "case": "3", "choices": "_abc"}
-    first.press("Clear my choices")
-    expect(offer(reopened(first, link))).not_to_contain_text("3 choices")
+    expect(offer(first)).to_contain_text("4 choices")
+    assert first.press("No, not mine").press("Continue").query() == {"view": "experiments", "case": "3", "choices": "_abc"}
+    expect(offer(first)).to_be_hidden()
+    first = reopened(first, first.link()).press("Clear my choices")
+    expect(offer(first)).to_contain_text("4 choices")
+    expect(offer(first.press("No, not mine"))).to_be_hidden()
 
 
 def test_a_frame_gets_its_work_back_when_the_course_page_is_reloaded(open_page, served, tmp_path):
