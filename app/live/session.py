@@ -181,7 +181,7 @@ class LiveSession:
                 "count": pages.render("count.html", here=here, poll=None, game=None),
             }
         flags = ["steering"]
-        view |= {"flags": flags, "shown": lecture.shown}
+        view |= {"flags": flags, "shown": lecture.shown, "query": lecture.query}
         game = lecture.game if lecture.place == GAME else None
         view["count"] = pages.render("count.html", here=here, poll=lecture.poll, game=game)
         if poll := lecture.poll:

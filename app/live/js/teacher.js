@@ -1,6 +1,6 @@
 // The teacher's screen: tells the server what the widget shows, and adds the class's strip, tally and plot to it.
 import { holds } from "../../../static/js/state/flags.js";
-import { queryFor } from "../../../static/js/state/link.js";
+import { queryFor, readLink } from "../../../static/js/state/link.js";
 import { neighbour } from "../../../static/js/state/values.js";
 import { unpack } from "../../../static/js/transport/blocks.js";
 import { locate } from "../../../static/js/transport/keys.js";
@@ -44,11 +44,19 @@ const followed = () => FOLLOWED.find(({ card }) => widget.flags.has(`card=${card
 /** @param {string} setting */
 const isGiven = (setting) => widget.state[setting] !== config.specs[setting].default;
 
-/** The answer was Reveal's and nobody's work, so there is nothing to undo. */
+/** The answers on this screen are nobody's work, so there is nothing to undo. */
+const dismissUndo = () => one(root, "[data-undo] [data-close]").click();
+
 function takeBackAnswer() {
   const setting = followed()?.answer ?? "";
   widget.act({ [setting]: config.specs[setting].default });
-  one(root, "[data-undo] [data-close]").click();
+  dismissUndo();
+}
+
+/** @param {string} query Of the window that steered before. What she looked at in this one must not reach the phones. */
+function continueClass(query) {
+  widget.replace(readLink(config, query).state);
+  dismissUndo();
 }
 
 const showClassPlot = () => classFrame && classPlot.show(classFrame);
@@ -70,7 +78,7 @@ function sendPlace() {
   };
   if (!view.flags.includes("steering") || sentPlace === JSON.stringify(place)) return;
   sentPlace = JSON.stringify(place);
-  localFlags.delete("tally");
+  if (!isCurrent()) localFlags.delete("tally");
   send({ ...place, query: queryFor(config, widget.state) });
   showControls();
 }
@@ -100,6 +108,7 @@ async function receive(next, isFirst) {
     return location.replace("../teach");
   }
   identity = { classId: next.classId, windowId: next.windowId };
+  if (view.flags.includes("not-steering") && typeof next.query === "string") continueClass(next.query);
   if (isFirst || !view.flags.includes("steering")) sentPlace = "";
   view = next;
   sendPlace();
@@ -127,7 +136,11 @@ const COMMANDS = {
       send({ do: "tally" });
     } else toggle("tally");
   },
-  again: () => (view.flags.includes("revealed") ? takeBackAnswer() : send({ do: "again" })),
+  again() {
+    localFlags.delete("tally");
+    if (view.flags.includes("revealed")) takeBackAnswer();
+    else send({ do: "again" });
+  },
   reveal: () => isCurrent() && widget.act(view.reveal ?? {}),
   demonstrate: () => toggle("demonstrating"),
   toss() {

@@ -94,24 +94,37 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     screen.keyboard.press("Escape")
     screen.keyboard.press("PageDown")
     expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
+    press(screen, "Show the tally")
     press(screen, "Reveal")
+    expect(phone.get_by_text(quiz(2, {}).explanation)).to_be_visible()
+    expect(screen.get_by_role("region", name="The tally")).to_be_in_viewport(ratio=1)
+    check_evidence_is_clear_of_the_tally(screen, "[data-part=tour]")
     press(screen, "Vote again")
     expect(phone.get_by_role("radio")).to_have_count(3)
     expect(screen.locator("[data-undo]")).to_be_hidden()
 
     # A second window leaves the phones alone until it takes over, and a reload changes nothing.
     with screen.expect_popup() as opened:  # As in a duplicated tab, it has a copy of the first one's storage.
-        screen.evaluate("void open('?step=3')")
+        screen.evaluate("void open('?step=2')")
     second = opened.value
     expect(second.get_by_role("button", name="Take over")).to_be_visible()
     screen.reload()
     expect(screen.get_by_role("button", name="Show the tally")).to_be_enabled()
     expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
 
+    # Taking over gives away nothing that she looked at there.
+    press(second, "Show the answer")
+    second.keyboard.press("PageDown")
+    press(second, "Show the answer")
+    press(second, "Take over")
+    expect(second.get_by_role("button", name="Reveal")).to_be_enabled()
+    expect(second.locator("[data-undo]:visible, [data-draft]:visible")).to_have_count(0)
+    expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
+
     # Meanwhile her phone is out of reach, and the class moves on.
     phone.evaluate("WebSocket.prototype.send = () => {}")
     phone.get_by_role("radio").first.tap()
-    press(second, "Take over")
+    second.evaluate("nudgelab.act({ step: 3 })")
     expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 3")
     expect(phone.get_by_role("alert")).to_have_text("Step 2: your vote for A arrived too late to count.")
     expect(screen.get_by_role("button", name="Take over")).to_be_visible()
