@@ -9,14 +9,17 @@ from panel.param import Param
 from panel.viewable import Viewer
 from panel.widgets import FloatInput, IntInput
 
-from .page.config import PageConfig, plot_block
+from .lessons.cases.deck import read_deck
+from .page.browser import browser_config, plot_block
+from .page.config import PageConfig
+from .page.markup import markup_of
+from .page.requests import first_requests
 from .page.schema import SPECS, PageSettings, opened
 from .render.assets import script, styles
 from .server.channel import Channel
-from .server.scheduler import SCHEDULER
 from .settings.parameters import Stepped
 from .settings.text import as_text
-from .views.experiments.deck import read_deck
+from .workers.scheduler import SCHEDULER
 
 _STANDARD = PageConfig(host="card")
 
@@ -58,9 +61,9 @@ class Card(Viewer):
     def __panel__(self) -> CardChannel:
         config, values = self._config, opened(self.settings.as_dict() | {"view": self.view})
         start = {
-            "markup": f"<style>{styles()}</style>{config.markup.root}",
-            "config": config.for_browser,
-            "blocks": SCHEDULER.ready(config.first_requests(values)) | {"plots": plot_block()},
+            "markup": f"<style>{styles()}</style>{markup_of(config).root}",
+            "config": browser_config(config),
+            "blocks": SCHEDULER.ready(first_requests(config, values)) | {"plots": plot_block()},
             "settings": {name: as_text(value) for name, value in values.items()},
         }
         return CardChannel(config, self.settings, start=json.dumps(start), sizing_mode="stretch_width")

@@ -1,1 +1,1 @@
-"""Experiment-choice cases as files: reading, writing and scoring them, and the `nudgelab cases` commands."""
+"""Case files: reading, checking and writing them."""

@@ -14,10 +14,10 @@ import numpy as np
 from ...sim.arrays import Floats, Integers
 from ...sim.choice import Cases
 from ..errors import UserError
-from ..files import check_writable, write_whole
+from ..files.limits import MOST_CASE_FILE_MB, MOST_CASES_IN_A_FILE
+from ..files.reading import quoted, read_text
+from ..files.writing import check_writable, write_whole
 from .entry import MalformedCaseError, Row, compose, parse
-from .limits import MOST_CASE_FILE_MB, MOST_CASES_IN_A_FILE
-from .reading import quoted, read_text
 
 FORMAT_VERSION = 1
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...sim.choice import EXPERIMENTS, ORDERS, VARIABLES
 from ...sim.choice.worlds import CELLS, QUESTION
-from .reading import quoted
+from ..files.reading import quoted
 
 SUM_TOLERANCE = 1e-9
 

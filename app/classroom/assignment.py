@@ -7,16 +7,16 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..errors import UserError
+from ..files.tables import Table, heading
+from ..lessons.homework import WORLD
 from ..page.links import read_link
 from ..page.schema import DEFAULTS, SPECS
 from ..settings.lesson import LogSettings
 from ..settings.parameters import Values, pick
 from ..settings.text import as_text, every_value
-from ..views.homework import WORLD
 from .columns import Columns
 from .pasted import queries_in
 from .roster import Roster
-from .sheets import Table, heading
 from .students import Names, identifying_columns, key_of, read_student_table, text_in
 
 RANGES = {"friction": (0.2, 0.9), "gust": (0.2, 0.5), "cancel": (0.5, 1.8), "noise": (0.1, 0.25)}

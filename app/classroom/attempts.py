@@ -8,7 +8,7 @@ from functools import cached_property
 
 from dateutil import parser
 
-from .sheets import Row, Table, tidy
+from ..files.tables import Row, Table, tidy
 
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}|[A-Za-z]{3}.*\b20[0-9]{2}\b")
 _COUNT_OF_DAYS = re.compile(r"[45][0-9]{4}[.,][0-9]+")  # as a spreadsheet keeps a time

@@ -2,9 +2,9 @@
 
 from ...sim.choice import Answers, Cases
 from ..errors import UserError
+from ..lessons.cases.deck import LETTERS, deck_in_links, fingerprint
 from ..settings.parameters import Values
 from ..settings.rules import BLANK
-from ..views.experiments.deck import LETTERS, deck_in_links, fingerprint
 
 
 def has_choices(values: Values) -> bool:

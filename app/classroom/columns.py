@@ -1,6 +1,5 @@
-"""The flags that pick a table's columns. Importing this is cheap."""
+"""What a teacher says of a table's columns. Importing this is cheap."""
 
-import argparse
 from typing import NamedTuple
 
 STUDENT_FLAG, LINK_FLAG = "--student-column", "--link-column"
@@ -11,14 +10,3 @@ class Columns(NamedTuple):
 
     student: str | None = None
     link: str | None = None
-
-
-def add_column_flags(parser: argparse.ArgumentParser, *, links: bool = True) -> None:
-    about = "the heading or number of the column of {}, where it cannot be found"
-    parser.add_argument(STUDENT_FLAG, metavar="NAME", help=about.format("students"))
-    if links:
-        parser.add_argument(LINK_FLAG, metavar="NAME", help=about.format("links"))
-
-
-def columns_picked(arguments: argparse.Namespace) -> Columns:
-    return Columns(arguments.student_column, arguments.link_column)

@@ -11,8 +11,8 @@ from ... import sim
 from ...sim.ensemble import fit_ensembles
 from ...sim.spending import AUTOMATIC, draws_of
 from ...sim.strategies import PER_ROUND
+from ..lessons.ranks import Standing, ranks
 from ..settings.parameters import Values
-from ..views.own.standing import Standing, ranks
 
 _GAMES_AT_ONCE = 80
 

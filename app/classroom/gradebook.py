@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from ..errors import UserError
+from ..files.tables import Table, heading
 from .columns import Columns
 from .marks import KINDS, kinds_marked
 from .roster import Match, Roster, cells_by_line
-from .sheets import Table, heading
 from .students import Names, identifying_columns, key_of, read_student_table, text_in
 from .work import Marks
 

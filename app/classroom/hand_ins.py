@@ -7,8 +7,9 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from ..cases.reading import quoted
 from ..errors import UserError
+from ..files.reading import quoted
+from ..files.tables import Row, Table, tidy
 from ..page.links import read_link, read_stamp, setting_name
 from ..page.schema import SPECS
 from ..settings.parameters import Values
@@ -16,7 +17,6 @@ from .attempts import Times
 from .columns import LINK_FLAG, Columns
 from .pasted import queries_in
 from .roster import Roster, cells_by_line, world_key
-from .sheets import Row, Table, tidy
 from .students import Names, is_identifier
 from .work import has_slopes
 

@@ -4,9 +4,9 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 from ..errors import UserError
+from ..lessons.homework import WORLD
 from ..page.links import read_link, setting_name
 from ..page.schema import with_role
-from ..views.homework import WORLD
 
 _ON_MOODLE = (
     "set the File resource's Display to Open, open it, and give the address that the browser then shows, "

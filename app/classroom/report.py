@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from ..cases.reading import printable
-from ..render.readouts import counted, listed
+from ..files.reading import printable
+from ..files.spreadsheet import as_spreadsheet
+from ..files.terminal import aligned, note_lines
+from ..lessons.readouts import counted, listed
 from .marks import KINDS, kinds_marked
-from .spreadsheet import as_spreadsheet
-from .terminal import aligned, note_lines
 from .work import Marks
 
 _MOST_NAMED = 8

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
+from ..files.tables import ADDRESS, Table
+from ..lessons.homework import WORLD
 from ..settings.parameters import Values, pick
-from ..views.homework import WORLD
 from .columns import STUDENT_FLAG
-from .sheets import ADDRESS, Table
 from .students import ROUNDED, counts_something, is_identifier, key_of, text_in
 
 _LONGEST_NAME = 100

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from ..cases.limits import MOST_STUDENTS
-from ..cases.reading import printable, quoted
 from ..errors import UserError
+from ..files.limits import MOST_STUDENTS
+from ..files.reading import printable, quoted
+from ..files.spreadsheet import FORMULA_STARTS
+from ..files.tables import ADDRESS, Row, Table, heading, read_table, tidy
 from .columns import STUDENT_FLAG, Columns
-from .sheets import ADDRESS, Row, Table, heading, read_table, tidy
-from .spreadsheet import FORMULA_STARTS
 
 _EMAIL = "(your |student )?e ?mail( address| adresse)?"
 _LOGIN = "user ?name|(sis )?login( id)?"

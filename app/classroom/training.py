@@ -7,9 +7,9 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from ...sim.arrays import Progress
+from ..lessons.ranks import Standing
+from ..lessons.tour.steps import KEPT, answer_key
 from ..settings.parameters import Values, overridden, pick
-from ..views.own.standing import Standing
-from ..views.tour import KEPT, answer_key
 from .game import Game, batches_of, game_in, standings
 from .work import predictions_in
 

@@ -9,12 +9,11 @@ from ... import sim
 from ...sim.choice import CHOICES, Answers, Cases
 from ...sim.choice.scoring import TIE
 from ...sim.regression import CONTROLS, POSITIVITY_FLOOR
-from ..cases.reading import quoted
+from ..files.reading import quoted
+from ..lessons.homework import SLOPE_SETTINGS, WORLD, read_slope
+from ..lessons.tour.steps import STEPS
 from ..settings.parameters import Values, pick
 from ..settings.rules import BLANK
-from ..views.homework import WORLD
-from ..views.homework.slopes import SLOPE_SETTINGS, read_slope
-from ..views.tour import STEPS
 
 _SKIPPED = "s"
 Marks = dict[str, Any]

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ..classroom.columns import LINK_FLAG, STUDENT_FLAG, Columns
+
 _HINTS = {
     r"^unrecognized.* (true|false|on|off)$": "a switch takes no value, as in --walls and --no-walls",
     r"^unrecognized.* (serve|live|report|log|export|assign|mark|cases)\b": "the command comes first, before any flag",
@@ -65,3 +67,14 @@ def progress_counter(doing: str) -> Callable[[float], None]:
             print(f"{'' if end else chr(13)}{doing}: {percent} %", end="\n" if done == 1 else end, file=sys.stderr)
 
     return show
+
+
+def add_column_flags(parser: argparse.ArgumentParser, *, links: bool = True) -> None:
+    about = "the heading or number of the column of {}, where it cannot be found"
+    parser.add_argument(STUDENT_FLAG, metavar="NAME", help=about.format("students"))
+    if links:
+        parser.add_argument(LINK_FLAG, metavar="NAME", help=about.format("links"))
+
+
+def columns_picked(arguments: argparse.Namespace) -> Columns:
+    return Columns(arguments.student_column, arguments.link_column)

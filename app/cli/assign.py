@@ -6,18 +6,18 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...sim import make_log
-from ..cases.limits import MOST_SEED
-from ..cases.reading import printable
 from ..classroom.assignment import link_to, log_name, other_columns, world_for
-from ..classroom.columns import Columns, add_column_flags
+from ..classroom.columns import Columns
 from ..classroom.page_url import check_page_url
-from ..classroom.spreadsheet import as_spreadsheet
 from ..classroom.students import Names, read_student_table, text_in
 from ..errors import UserError
-from ..files import check_writable, write_whole
-from ..render.readouts import counted
-from ..views.homework.frames import LOG_COLUMNS
-from .arguments import file_ending, whole_number
+from ..files.limits import MOST_SEED
+from ..files.reading import printable
+from ..files.spreadsheet import as_spreadsheet
+from ..files.writing import check_writable, write_whole
+from ..lessons.homework import LOG_COLUMNS
+from ..lessons.readouts import counted
+from .arguments import add_column_flags, file_ending, whole_number
 from .log import log_csv
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..files import check_writable, write_whole
+from ..files.writing import check_writable, write_whole
 from .arguments import file_ending, progress_counter
 from .settings import add_page_settings, page_settings
 

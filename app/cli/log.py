@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from ...sim import Log, make_log
-from ..files import check_writable, write_whole
+from ..files.writing import check_writable, write_whole
 from ..settings.lesson import LogSettings
 from ..settings.parameters import names_of, pick
 from ..views.download.frames import COLUMNS, FURTHER_COLUMNS

@@ -18,7 +18,7 @@ COMMANDS = {  # each command's module, which has `add_arguments`, and what it do
     "log": (".log", "write the log as CSV"),
     "assign": (".assign", "write a homework link, with a world of its own, for each student"),
     "mark": (".mark", "mark the links that students handed in"),
-    "cases": ("..cases.command", "make and score experiment-choice cases"),
+    "cases": (".cases", "make and score experiment-choice cases"),
 }
 
 

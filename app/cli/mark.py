@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ...sim.choice import standard_cases
 from ..classroom.assignment import read_assigned
-from ..classroom.columns import add_column_flags, columns_picked
 from ..classroom.gradebook import read_gradebook, roster_in, with_marks
 from ..classroom.hand_ins import read_hand_ins
 from ..classroom.marks import kinds_in, mark_class
@@ -14,10 +13,10 @@ from ..classroom.report import as_csv, as_text
 from ..classroom.students import read_student_table
 from ..classroom.work import TOLERANCE
 from ..errors import UserError
-from ..files import check_writable, write_whole
-from ..views.experiments.deck import read_deck
-from ..views.homework.slopes import read_slope
-from .arguments import file_ending, progress_counter
+from ..files.writing import check_writable, write_whole
+from ..lessons.cases.deck import read_deck
+from ..lessons.homework import read_slope
+from .arguments import add_column_flags, columns_picked, file_ending, progress_counter
 
 
 def _tolerance(text: str) -> float:

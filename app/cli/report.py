@@ -12,8 +12,8 @@ from ... import sim
 from ...sim.arrays import Progress, no_progress
 from ...sim.replay import average_readouts
 from ..errors import UserError
+from ..lessons.readouts import written
 from ..page.schema import SPECS
-from ..render.readouts import written
 from ..settings.lesson import AdjustSettings, EnsembleSettings, LessonSettings
 from ..settings.parameters import Values, names_of, pick
 from ..settings.text import as_text

@@ -7,13 +7,13 @@ from typing import Any
 
 from ...sim.choice import Cases
 from ..errors import UserError
+from ..lessons.cases.deck import read_deck
 from ..page.config import PageConfig
 from ..page.links import is_offered
 from ..page.schema import SPECS, opened, parse, with_role
 from ..settings.lesson import LessonSettings
 from ..settings.parameters import Values, names_of
 from ..settings.text import as_text
-from ..views.experiments.deck import read_deck
 
 
 def _reader(name: str) -> Callable[[str], Any]:

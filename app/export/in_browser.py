@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from ..errors import UserError
 from ..page.config import PageConfig
+from ..page.requests import checked_request
 
 _PROGRESS_INTERVAL = 0.05  # s
 
@@ -33,7 +34,7 @@ def block_maker(options: bytes) -> Callable[[str, Callable[[float], bool]], str]
                 last_told = time.monotonic()
 
         try:
-            result = {"block": config.checked_request(key).make(progress)}
+            result = {"block": checked_request(config, key).make(progress)}
         except _OvertakenError:
             result = {}
         except UserError as error:

@@ -10,7 +10,7 @@ from bokeh.util.paths import static_path
 
 from ...sim.arrays import Progress
 from ..page.config import PageConfig
-from ..page.requests import Request
+from ..page.requests import Request, request_for
 from ..page.schema import PageSettings
 from ..settings.text import every_value
 
@@ -33,7 +33,7 @@ def every_request(config: PageConfig) -> list[Request]:
         return [each for each in values if each is not None and (spec["kind"] != "number" or each <= spec["max"])]
 
     requests = (
-        config.request(name, dict(zip(part.keys, values, strict=True)))
+        request_for(config, name, dict(zip(part.keys, values, strict=True)))
         for name, part in config.parts.items()
         for values in product(*map(offered, part.keys))
     )

@@ -5,6 +5,7 @@ from ...sim.choice import Cases
 from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import page_variables
+from ..page.requests import first_requests
 from ..render.templates import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
@@ -28,7 +29,7 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
     config = PageConfig(values, cases, "file")
     _refuse_what_needs_python(config)
     blocks = make_blocks(config, every_request(config), progress)
-    first = {request.key: blocks.pop(request.key) for request in config.first_requests(values)}
+    first = {request.key: blocks.pop(request.key) for request in first_requests(config, values)}
     html = render(
         "page/exported.html",
         **page_variables(config, values, first),

@@ -11,7 +11,7 @@ from ...sim.choice import Cases
 from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import page_variables
-from ..page.requests import Request
+from ..page.requests import Request, checked_request, first_requests
 from ..render.assets import bundle
 from ..render.templates import STATIC, render
 from ..settings.parameters import Values
@@ -22,10 +22,10 @@ from .runtime import Files, runtime
 
 def ready_made_requests(config: PageConfig) -> list[Request]:
     """The first screen, and what a single file of the whole lesson holds, where a site names it alike."""
-    requests = config.first_requests(config.defaults)
+    requests = first_requests(config, config.defaults)
     for request in every_request(PageConfig(config.defaults | {"view": "lesson", "plot": ""}, config.cases, "file")):
         with contextlib.suppress(UserError):
-            requests.append(config.checked_request(request.key))
+            requests.append(checked_request(config, request.key))
     return list(dict.fromkeys(requests))
 
 
@@ -44,7 +44,7 @@ def site_files(values: Values, cases: Cases | None = None, progress: Progress = 
 
     config = PageConfig(values, cases, "site")
     blocks = make_blocks(config, ready_made_requests(config), progress)
-    first = {request.key: blocks.pop(request.key) for request in config.first_requests(values)}
+    first = {request.key: blocks.pop(request.key) for request in first_requests(config, values)}
     contents = {
         "bokeh": add("bokeh.js", bokeh_js()),
         "blocks": {key: add(f"{key.partition('?')[0]}.txt", block.encode()) for key, block in blocks.items()},

@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from ..errors import UserError
-from ..files import write_whole
+from ..files.writing import write_whole
 from .class_file import class_as_text, read_class
 from .lecture import Lecture
 

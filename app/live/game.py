@@ -8,8 +8,8 @@ import numpy as np
 from ...sim import play
 from ...sim.arrays import no_progress
 from ...sim.world import cached_world
+from ..lessons.readouts import fixed, metres
 from ..render.frame import Frame, pack
-from ..render.readouts import fixed, metres
 from ..settings.parameters import Values
 from ..views.play.frames import coin_verdict, own_verdict, play_block, rolled_scene
 from .lecture import MOST_VOTERS, ClassGame, WorldSettings

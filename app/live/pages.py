@@ -6,10 +6,11 @@ from typing import Any
 from jinja2 import ChoiceLoader, FileSystemLoader
 
 from ...sim.play import BALLS
+from ..lessons.readouts import counted, percent
+from ..page.browser import browser_config
 from ..page.config import PageConfig
 from ..page.html import TITLE
 from ..render.assets import bundle, styles
-from ..render.readouts import counted, percent
 from ..render.templates import STATIC, VIEWS, environment
 from .game import verdicts
 from .lecture import GAME, Lecture
@@ -29,7 +30,7 @@ def _css(*names: str) -> str:
 
 def phone_page(config: PageConfig) -> str:
     script = bundle(STATIC / "js/lesson/courtyard.js", VIEWS / "play/script.js", _HERE / "js/phone.js")
-    return render("phone.html", css=_css("tally", "phone"), script=script, config=config, specs=config.specs)
+    return render("phone.html", css=_css("tally", "phone"), script=script, config=config, for_browser=browser_config(config), specs=config.specs)
 
 
 def plain_page(template: str, prefix: str, **context: Any) -> str:

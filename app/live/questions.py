@@ -5,15 +5,15 @@ from functools import lru_cache
 from ...sim.arrays import no_progress
 from ...sim.choice import standard_cases
 from ..errors import UserError
+from ..lessons.cases.deck import LETTERS, deck_in_links, fingerprint
+from ..lessons.cases.story import story_of
+from ..lessons.cases.verdict import is_winner, verdict
+from ..lessons.tour.steps import STEPS, quiz
 from ..page.config import PageConfig
-from ..page.requests import Request
+from ..page.requests import Request, checked_request, request_for
 from ..settings.parameters import Values
 from ..settings.text import as_text
-from ..views.experiments.deck import LETTERS, deck_in_links, fingerprint
 from ..views.experiments.frames import NO_CHOICE
-from ..views.experiments.story import story_of
-from ..views.experiments.verdict import is_winner, verdict
-from ..views.tour import STEPS, quiz
 from .game import world_in
 from .lecture import Question, WorldSettings
 from .pages import render
@@ -55,7 +55,7 @@ def _case(config: PageConfig, request: Request) -> Question:
 def question_for(config: PageConfig, block: str) -> Question | None:
     """`block` is the key of a block on her screen, as in `case?case=2&seed=0`."""
     try:
-        request = config.checked_request(block)
+        request = checked_request(config, block)
         if block.startswith("case?"):
             return _case(config, request)
         return _step(request.values) if block.startswith("tour?") and request.values["step"] else None
@@ -68,7 +68,7 @@ def world_for(config: PageConfig, block: str) -> WorldSettings | None:
     if not block.startswith("play?"):
         return None
     try:
-        return world_in(config.checked_request(block).values)
+        return world_in(checked_request(config, block).values)
     except UserError:
         return None
 
@@ -76,6 +76,6 @@ def world_for(config: PageConfig, block: str) -> WorldSettings | None:
 def precompute_answers(config: PageConfig) -> None:
     """Some answers take a second, which the phones should not wait for. `quiz` keeps them."""
     if "case" in config.parts:
-        question_for(config, config.request("case", config.defaults | {"case": 1}).key)
+        question_for(config, request_for(config, "case", config.defaults | {"case": 1}).key)
     for step in range(1, len(STEPS) + 1):
         quiz(step, config.defaults)

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from tornado.ioloop import PeriodicCallback
 
+from ..lessons.readouts import counted
 from ..page.config import PageConfig
-from ..render.readouts import counted
 from ..server.handlers import Route
 from ..server.serve import serve
 from . import pages

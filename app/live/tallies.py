@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from ..classroom.spreadsheet import as_spreadsheet
+from ..files.spreadsheet import as_spreadsheet
 from .lecture import Lecture
 
 COLUMNS = (

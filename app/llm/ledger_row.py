@@ -7,8 +7,8 @@ from typing import Any
 from ...sim.choice import CHOICES, EXPERIMENTS, STOP, Cases
 from ...sim.choice.scoring import TIE
 from ...sim.choice.worlds import CELLS
-from ..cases.reading import quoted
 from ..errors import UserError
+from ..files.reading import quoted
 from .steps import Steps
 from .summary import Reply, check_saved
 from .trial import CALCULATOR_CALLS, Trial

@@ -9,9 +9,9 @@ from typing import Any
 from ...sim.choice import Cases
 from ..cases.casefile import stack_rows
 from ..cases.entry import MalformedCaseError, Row, parse
-from ..cases.limits import MOST_CASE_FILE_MB
-from ..cases.reading import quoted, read_text
 from ..errors import UserError
+from ..files.limits import MOST_CASE_FILE_MB
+from ..files.reading import quoted, read_text
 from .ledger_row import checked_reply, papers_condition, task_in, trial_of
 from .summary import Run
 from .trial import Trial

@@ -7,9 +7,9 @@ from inspect_ai.log import EvalLog, EvalSample, read_eval_log
 
 from ...sim.choice import CHOICES, Cases
 from ..cases.casefile import compose_entries
-from ..cases.limits import MOST_LOG_MB
-from ..cases.reading import check_readable, quoted
 from ..errors import UserError
+from ..files.limits import MOST_LOG_MB
+from ..files.reading import check_readable, quoted
 from .steps import read_steps
 from .summary import Reply, Run, check_saved
 from .task import CALCULATOR, CALLS, TASK_VERSION, read_output, was_cut_short

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...sim.choice import STOP, Answers, Cases
 from ...sim.choice.scoring import TIE
-from ..cases.reading import quoted
 from ..errors import UserError
+from ..files.reading import quoted
 from .steps import Steps
 from .trial import Trial
 

@@ -15,8 +15,8 @@ from inspect_ai.util import JSONSchema, store
 
 from ...sim.choice import CHOICES, EXPERIMENTS, STOP
 from ..cases.casefile import compose_entries, read_cases
-from ..cases.limits import MOST_SEED
 from ..errors import UserError
+from ..files.limits import MOST_SEED
 from .options import read_option
 from .prompts import prompt, reply_schema, structured_closing
 from .replies import read_choice

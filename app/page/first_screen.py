@@ -16,8 +16,10 @@ from ..settings.conditions import flags_of, holds
 from ..settings.parameters import Values
 from ..settings.text import as_text, shown
 from .config import PageConfig
-from .markup import Attributes, Element, Tree
+from .markup import markup_of
+from .requests import request_for
 from .schema import DERIVED
+from .tree import Attributes, Element, Tree
 
 Content = dict[str, Any]
 _SHORT = 600  # characters of markup that are not worth sending later
@@ -53,7 +55,7 @@ class _Filler:
         self.later: dict[str, Markup] = {}
 
     def _content(self, part: str) -> Content | None:
-        axis, block = self.config.parts[part].axis, self.blocks.get(self.config.request(part, self.values).key)
+        axis, block = self.config.parts[part].axis, self.blocks.get(request_for(self.config, part, self.values).key)
         return _visible(_frame_in(block, as_text(self.values[axis]) if axis else ""), self.flags) if block else None
 
     def _state_attributes(self, element: Element) -> Attributes:
@@ -119,4 +121,4 @@ class _Filler:
 def first_screen(config: PageConfig, values: Values, blocks: dict[str, str]) -> tuple[Markup, dict[str, Markup]]:
     """With the markup that it does not show, by name, which can follow the script."""
     filler, root = _Filler(config, values, blocks), {"data-view": values["view"], "data-theme": values["theme"]}
-    return Markup(filler.write(config.markup.root, _visible({}, ()), root)), filler.later
+    return Markup(filler.write(markup_of(config).root, _visible({}, ()), root)), filler.later

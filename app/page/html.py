@@ -4,7 +4,8 @@ from typing import Any
 
 from ..render.assets import script, styles
 from ..settings.parameters import Values
-from .config import PageConfig, plot_block
+from .browser import plot_block
+from .config import PageConfig
 from .first_screen import first_screen
 
 TITLE = "Seeing is not doing"

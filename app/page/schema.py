@@ -15,6 +15,7 @@ from ..views import SECTIONS
 
 _SECTIONS = SECTIONS.values()
 PLOTS: dict[str, PlotLayout] = {name: layout for section in _SECTIONS for name, layout in section.plots.items()}
+ALL_PLOTS = PLOTS | {name: layout for section in _SECTIONS for name, layout in section.inner_plots.items()}
 WORK: dict[str, Work] = {name: work for section in _SECTIONS for name, work in section.work.items()}
 RULES: list[Rule] = [
     *(rule for section in _SECTIONS for rule in section.rules),

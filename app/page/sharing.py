@@ -7,8 +7,8 @@ from ..render.section import Section
 from ..settings.conditions import flags_of
 from ..settings.parameters import Values
 from ..settings.text import Spec, as_text
-from .markup import Tree
 from .schema import DERIVED, opened
+from .tree import Tree
 
 _LONE_PLOT_HEIGHT = 560  # px, in a frame 700 wide
 

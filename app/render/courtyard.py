@@ -6,7 +6,7 @@ A frame's `data["rolls"]` lists them. `data["winds"]`, which may be hidden, adds
 from typing import Any
 
 from ...sim import World
-from .readouts import fixed, metres
+from ..lessons.readouts import fixed, metres
 
 Roll = dict[str, Any]
 _MID_FLOOR = 3.0  # m. The arrows of a ball that is nudged beyond this need the right of the sky.

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ... import static
-from .series import SERIES
+from ..lessons.series import SERIES
 
 STATIC = Path(static.__file__).parent
 VIEWS = Path(__file__).parents[1] / "views"
@@ -19,6 +19,7 @@ environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 environment.globals.update(zip=zip, series=SERIES)
 
 

@@ -15,14 +15,14 @@ import param
 
 from ..errors import UserError
 from ..page.config import PageConfig
-from ..page.requests import Request
+from ..page.requests import Request, checked_request
 from ..page.schema import RULES, SPECS, PageSettings, parse
 from ..settings.parameters import pick
 from ..settings.rules import consequences
 from ..settings.text import as_text
+from ..workers.scheduler import SCHEDULER, Listener, Urgency
+from ..workers.worker import Result
 from .internals import MessageComponent
-from .scheduler import SCHEDULER, Listener, Urgency
-from .worker import Result
 
 MOST_WAITING = 24  # blocks that one visitor may be waiting for
 PIECE = 48 * 1024  # characters. A page takes 10 s of silence for a lost connection, so this suits 50 kbit/s and up.
@@ -88,7 +88,7 @@ class Channel(MessageComponent):
 
     def _ask(self, key: str, urgency: Urgency) -> None:
         try:
-            request = self._config.checked_request(key)
+            request = checked_request(self._config, key)
         except UserError as error:
             self._send({"key": key[:200], "error": str(error)})
             return

@@ -18,11 +18,12 @@ from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import page_variables
 from ..page.links import read_link
+from ..page.requests import checked_request, first_requests
 from ..render.templates import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
+from ..workers.scheduler import SCHEDULER, SLOW_MS
 from .internals import SCRIPTS, Protected, Socket
-from .scheduler import SCHEDULER, SLOW_MS
 
 Route = tuple[str | Matcher, type[RequestHandler], dict[str, Any]]
 """A pattern for the path after the prefix, or a Matcher; a Tornado handler; and the keywords of its `initialize`."""
@@ -39,7 +40,7 @@ def compressed_script(name: str) -> bytes:
 
 def _make_page(config: PageConfig, values: Values, folder: str) -> tuple[bytes, bool]:
     """Compressed, and whether it has all its first blocks."""
-    requests = config.first_requests(values)
+    requests = first_requests(config, values)
     blocks = SCHEDULER.ready(requests)
     scripts = [f"{folder}scripts/{name}?v={_VERSION}" for name in SCRIPTS]
     html = render("page/served.html", **page_variables(config, values, blocks), scripts=scripts)
@@ -93,7 +94,7 @@ class Block(_Uncached):
 
     async def get(self) -> None:
         try:
-            request = self.config.checked_request(self.get_argument("key"))
+            request = checked_request(self.config, self.get_argument("key"))
         except UserError as error:
             self.write({"error": str(error)})
         else:

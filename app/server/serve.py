@@ -24,12 +24,13 @@ from tornado.web import RedirectHandler
 from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.links import read_link
+from ..page.requests import request_for
 from ..page.schema import PageSettings
 from ..settings.text import every_value
+from ..workers.scheduler import SCHEDULER, Urgency
 from .document import STANDARD, fill_document
 from .handlers import Health, Route, add_routes, compressed_page, compressed_script, page_routes
 from .internals import LARGEST_MESSAGE, SCRIPTS, host_of, web_application
-from .scheduler import SCHEDULER, Urgency
 from .sockets import allow_many_sockets
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -47,7 +48,7 @@ def _warm_first_screen(config: PageConfig) -> None:
 def _warm_the_rest(config: PageConfig) -> None:
     """For a first jump along the longest slider. The page fetches all else ahead in good time."""
     for watched in every_value(PageSettings.param.watched):
-        request = config.request("log", config.defaults | {"watched": watched})
+        request = request_for(config, "log", config.defaults | {"watched": watched})
         SCHEDULER.submit(request, lambda result: None, Urgency.SOMEDAY)
 
 

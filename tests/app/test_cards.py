@@ -9,6 +9,7 @@ import panel as pn
 import pytest
 from nudgelab.app import EnsembleCard, LogCard
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from panel.models.esm import ReactiveESM
 
 
@@ -55,7 +56,7 @@ def test_a_card_is_answered_where_panel_speaks_through_ipywidgets(monkeypatch):
     card = LogCard()
     widget, sent = pn.ipywidget(card), []
     monkeypatch.setattr(widget, "send", lambda content: sent.append(content["payload"]))
-    key = PageConfig().request("log", card.settings.as_dict() | {"watched": 12, "seed": 41}).key
+    key = request_for(PageConfig(), "log", card.settings.as_dict() | {"watched": 12, "seed": 41}).key
     message = json.dumps({"settings": {"watched": "12"}, "ask": {key: True}})
     (model,) = widget._model.select({"type": ReactiveESM})
     values = {"type": "map", "entries": [["model", {"id": model.id}], ["data", message]]}

@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 import psutil
-from nudgelab.app.views.tour import STEPS
+from nudgelab.app.lessons.tour.steps import STEPS
 from nudgelab.sim.play import BALLS
 from support.hall import Phone, Teacher, live_server
 

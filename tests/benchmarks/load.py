@@ -18,10 +18,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import psutil
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS, SPECS, PageSettings
-from nudgelab.app.server.scheduler import CACHE_BYTES
 from nudgelab.app.server.sockets import allow_many_sockets
 from nudgelab.app.settings.text import every_value
+from nudgelab.app.workers.scheduler import CACHE_BYTES
 from support.servers import nudgelab_server
 from support.student import Student
 from support.visitor import body_of, fetch
@@ -243,7 +244,7 @@ def caches(options):
     tracemalloc.start()
     for name in (config := PageConfig()).parts:
         if name not in ("table", "study"):  # They keep nothing, and are slow to trace.
-            config.request(name, values).make()
+            request_for(config, name, values).make()
     full = 0
     for cache in (each for each in found if each.cache_info().maxsize and each.cache_info().currsize):
         gc.collect()

@@ -10,7 +10,7 @@ import numpy as np
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import link_to, world_for
 from nudgelab.app.classroom.work import TOLERANCE, homework_key
-from nudgelab.app.views.tour import STEPS
+from nudgelab.app.lessons.tour.steps import STEPS
 
 from .timing import measure_command
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from nudgelab import sim
-from nudgelab.app.render.series import SERIES
+from nudgelab.app.lessons.series import SERIES
 from nudgelab.sim.calm import VELOCITY, calm_outcome
 
 NAMES = {SERIES[name].name: name for name in ("first", *sim.STRATEGIES)}

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DERIVED, opened
 from nudgelab.app.settings.conditions import flags_of, holds
 
@@ -71,4 +72,4 @@ def frames(part, config=SERVED, **settings):
     """Each frame of a part's block by name, as it shows at these settings."""
     values = opened(settings, config.defaults)
     flags = flags_of(values, DERIVED)
-    return {name: visible(frame, flags) for name, frame in unpack(config.request(part, values).make()).items()}
+    return {name: visible(frame, flags) for name, frame in unpack(request_for(config, part, values).make()).items()}

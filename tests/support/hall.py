@@ -10,6 +10,7 @@ import time
 from urllib.parse import urlsplit
 
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import opened
 from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
@@ -114,5 +115,5 @@ class Teacher(Screen):
         await self.socket.write_message(json.dumps({"classId": self.view["classId"]} | message))
 
     async def show(self, part, revealed=False, answers=True, **settings):
-        key = PAGE.request(part, opened(settings)).key
+        key = request_for(PAGE, part, opened(settings)).key
         await self.send(show=key, revealed=revealed, answers=answers, query="")

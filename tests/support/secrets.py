@@ -3,7 +3,7 @@
 import random
 
 from nudgelab import sim
-from nudgelab.app.render.readouts import fixed
+from nudgelab.app.lessons.readouts import fixed
 from nudgelab.app.settings.lesson import AdjustSettings
 from nudgelab.app.settings.parameters import names_of, pick
 

@@ -6,7 +6,7 @@ import json
 from urllib.parse import parse_qsl, urlsplit
 
 from nudgelab.app.cli.main import main
-from nudgelab.app.render.readouts import written
+from nudgelab.app.lessons.readouts import written
 from nudgelab.app.settings.lesson import LessonSettings
 from nudgelab.app.settings.parameters import names_of
 from playwright.sync_api import expect

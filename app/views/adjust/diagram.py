@@ -9,7 +9,7 @@ import numpy as np
 from ....sim import LogSetup
 from ....sim.diagram import ARROWS, KICKS, Arrow, Diagram, Path
 from ....sim.regression import CONTROLS
-from ...render.readouts import listed
+from ...lessons.readouts import listed
 from ...render.templates import render
 from ...settings.lesson import AdjustSettings
 from ...settings.parameters import Values, names_of

@@ -6,14 +6,14 @@ from .... import sim
 from ....sim.arrays import Progress
 from ....sim.diagram import Diagram
 from ....sim.regression import CONTROLS
+from ...lessons import adjusting as words
+from ...lessons.readouts import all_written, fixed
+from ...lessons.series import SERIES, Series
 from ...render.frame import Block, Frame, Shared
-from ...render.readouts import all_written, fixed
 from ...render.scene import Piece, Span, covering, label, line, marks, scene
-from ...render.series import SERIES, Series
 from ...settings.parameters import Values
 from ...settings.text import as_text
 from ..log.scenes import series_line
-from . import words
 from .diagram import arrows
 
 _CHOICE, _INSTRUMENT = Series("your choice", "pink", "square"), Series("instrument", "blue", "diamond")

@@ -6,11 +6,11 @@ import numpy as np
 
 from .... import sim
 from ....sim.arrays import Floats, Progress, portion
+from ...lessons.gap import amount, beside_the_wind
+from ...lessons.readouts import all_written, fine, fixed
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, fine, fixed
 from ...render.scene import End, Span, band, covering, end_labels, label, line, marks, scene, upright
 from ...settings.parameters import Values
-from ..log.gap import amount, beside_the_wind
 from ..log.scenes import series_end, series_line, truth_lines
 
 LOG_SIZES = (30, 60, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)

@@ -10,11 +10,11 @@ import numpy as np
 
 from .... import sim
 from ....sim.calm import GRID, LIMIT, TRUTH, WALL_NUDGE
+from ...lessons.readouts import fine, listed, metres, speed
+from ...lessons.series import SERIES
 from ...render.frame import PackedRows, Shared
-from ...render.readouts import fine, listed, metres, speed
 from ...render.scene import End, Piece, Span, band, box, covering, end_labels, label, line, marks, scene
 from ...render.section import PlotLayout
-from ...render.series import SERIES
 
 X_SPAN = (-LIMIT - 0.1, LIMIT + 0.1)
 Y_SPAN = (-3.0, 7.0)

@@ -1,12 +1,9 @@
 """Frames of the ensemble card: the first ensemble, or the strategies after some rounds."""
 
-from functools import lru_cache
-
-from .... import sim
 from ....sim.arrays import Progress
-from ....sim.spending import AUTOMATIC
+from ...lessons.ranks import automatic
+from ...lessons.readouts import all_written
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written
 from ...settings.parameters import Values
 from .bands import band_scene, spread_scene
 from .rolls import AT_REST, planner_rolls
@@ -18,16 +15,6 @@ RIVALS = ("random", "gaps")
 
 def spending_cost(values: Values) -> float:
     return (12 + 35 * values["rounds"]) * (1 + values["first_nudges"] / 40)
-
-
-@lru_cache(maxsize=256)
-def _automatic(log_range: float, first_nudges: int, seed: int, rounds: int) -> sim.Spending:
-    return sim.spend(AUTOMATIC, log_range=log_range, first_nudges=first_nudges, seed=seed, rounds=rounds)
-
-
-def automatic(values: Values, rounds: int) -> sim.Spending:
-    """The strategies that need no student. Every section of the card compares against them, so they are kept."""
-    return _automatic(values["log_range"], values["first_nudges"], values["seed"], rounds)
 
 
 def _verdict(sentences: list[str]) -> dict[str, str]:

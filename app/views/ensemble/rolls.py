@@ -7,9 +7,9 @@ import numpy as np
 from .... import sim
 from ....sim.calm import POSITION, WALL_NUDGE, calm_path, grid_index
 from ....sim.world import FAR_WALL, SUBSTEP
+from ...lessons.readouts import metres
+from ...lessons.series import SERIES
 from ...render.courtyard import Roll, roll, waiting
-from ...render.readouts import metres
-from ...render.series import SERIES
 
 _STRIDE = 2  # sub-steps between the positions sent: few enough that the ball is seen to touch the wall
 _LET_DOWN = 0.1  # m short of the promise

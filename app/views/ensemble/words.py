@@ -4,8 +4,8 @@ from .... import sim
 from ....sim.calm import WALL_NUDGE
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
-from ...render.readouts import below, listed, metres
-from ...render.series import SERIES
+from ...lessons.readouts import below, listed, metres
+from ...lessons.series import SERIES
 
 _SETBACK = 0.1  # m: a rise in the worst error, or a fall in a curve, that is worth a mention
 _FAIR = 2  # An error within this many spreads was fairly warned of.

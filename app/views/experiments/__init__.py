@@ -6,11 +6,11 @@ from functools import partial
 import param
 
 from ....sim.choice import standard_cases
+from ...lessons.cases.deck import LETTERS, MOST_CASES_ON_A_PAGE, deck_in_links, fingerprint
 from ...render.section import Adaptation, Options, Part, PlotLayout, Section, Work
 from ...settings.parameters import Role, Text, about
 from ...settings.rules import BLANK, Entry
-from .deck import LETTERS, MOST_CASES_ON_A_PAGE, deck_in_links, fingerprint, score_block
-from .frames import NO_CHOICE, case_block
+from .frames import NO_CHOICE, case_block, score_block
 
 _CHOICES = {NO_CHOICE: BLANK} | {letter: letter for letter in LETTERS}
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ....sim.choice import Problem
-from ...render.readouts import fixed, percent
+from ...lessons.cases.deck import LETTERS
+from ...lessons.cases.verdict import is_best
+from ...lessons.readouts import fixed, percent
 from ...render.scene import box, covering, label, scene
 from ...render.templates import render
-from .deck import LETTERS
-from .verdict import is_best
 
 
 def nats(value: float) -> str:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...render.readouts import percent
+from ...lessons.cases.story import Story
+from ...lessons.readouts import percent
 from ...render.templates import render
-from .story import Story
 
 
 def answers(story: Story) -> str:

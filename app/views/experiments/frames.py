@@ -7,15 +7,15 @@ import numpy as np
 from ....sim.arrays import Progress
 from ....sim.choice import Cases
 from ...errors import UserError
+from ...lessons.cases.deck import LETTERS
+from ...lessons.cases.story import Story, story_of
+from ...lessons.cases.verdict import gain, is_winner, verdict
+from ...lessons.readouts import fixed, percent
 from ...render.frame import Block, Frame, Shared
-from ...render.readouts import fixed, percent
 from ...render.templates import render
 from ...settings.parameters import Values
 from . import drawing
-from .deck import LETTERS
 from .details import choices_table, experiment_name, nats, one_run, teaching_scene
-from .story import Story, story_of
-from .verdict import gain, is_winner, verdict
 
 NO_CHOICE = "none"
 
@@ -63,3 +63,14 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
         unscored = {"count": f"{story.text['count']} (not scored)"} if case and not deck.scored[case - 1] else {}
         block[letter] = replace(start, when={"answers": replace(results, text={**results.text, **risk, **unscored})})
     return block
+
+
+def score_block(deck: Cases, values: Values, progress: Progress) -> Block:
+    """For each case that counts, each choice's risk beside those of chance and of the best. Case 0 never counts."""
+    rows = [
+        {"risks": dict(zip(LETTERS, risks, strict=True)), "chance": chance, "best": min(risks[:-1])} if counts else None
+        for risks, chance, counts in zip(
+            deck.choice_risks.tolist(), deck.risks.mean(1).tolist(), deck.scored, strict=True
+        )
+    ]
+    return {"": Frame(when={"answers": Frame(data={"scores": [None, *rows]})})}

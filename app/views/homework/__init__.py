@@ -2,15 +2,11 @@
 
 import param
 
+from ...lessons.homework import MOST_CHARACTERS, SLOPE_SETTINGS, TYPED_SLOPE, WORLD
 from ...render.section import Part, Section, Work
-from ...settings.lesson import LogSettings
-from ...settings.parameters import Role, Text, about, names_of
+from ...settings.parameters import Role, Text, about
 from ..log.frames import log_cost
 from .frames import log_block, world_block
-from .slopes import MOST_CHARACTERS, SLOPE_SETTINGS, TYPED_SLOPE
-
-WORLD = tuple(names_of(LogSettings))
-"""The settings that decide a student's log."""
 
 
 def _slope(question: str) -> Text:

@@ -2,12 +2,11 @@
 
 from .... import sim
 from ....sim.arrays import Progress
+from ...lessons.homework import LOG_COLUMNS
+from ...lessons.readouts import percent
 from ...render.frame import Block, Frame, PackedRows
-from ...render.readouts import percent
 from ...settings.parameters import Values
-from ..download.frames import COLUMNS, DECIMALS
-
-LOG_COLUMNS = (*COLUMNS, "dice")
+from ..download.frames import DECIMALS
 
 
 def _nudger(setup: sim.LogSetup) -> str:

@@ -2,13 +2,13 @@
 
 from .... import sim
 from ....sim.arrays import Progress
+from ...lessons import log as words
+from ...lessons.gap import walls_bend_the_log
+from ...lessons.readouts import all_written, signed
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, signed
 from ...settings.lesson import LogSettings
 from ...settings.parameters import Values, names_of
 from ...settings.text import as_text, every_value
-from . import words
-from .gap import walls_bend_the_log
 from .rolls import LogRolls
 from .scenes import LogPlot, SweepPlot
 

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 
 from .... import sim
+from ...lessons.gap import walls_bend_the_log
+from ...lessons.log import slopes_in_words
+from ...lessons.readouts import fixed
+from ...lessons.series import SERIES
 from ...render.frame import PackedRows, Shared
-from ...render.readouts import fixed
 from ...render.scene import (
     End,
     Piece,
@@ -22,10 +25,7 @@ from ...render.scene import (
     marks,
     scene,
 )
-from ...render.series import SERIES
-from .gap import walls_bend_the_log
 from .wind import WindBands
-from .words import slopes_in_words
 
 ON_THE_CARD = {
     "plain": "!wind",

@@ -8,10 +8,10 @@ import numpy as np
 from .... import sim
 from ....sim.arrays import Progress
 from ....sim.world import KICK_SD
+from ...lessons.readouts import all_written, fine, fixed, metres, percent
+from ...lessons.series import SERIES
 from ...render.frame import Block, Frame, Shared
-from ...render.readouts import all_written, fine, fixed, metres, percent
 from ...render.scene import covering, description, label, layers, line, marks
-from ...render.series import SERIES
 from ...settings.lesson import LogSettings
 from ...settings.parameters import Values
 from ...settings.text import as_text, every_value

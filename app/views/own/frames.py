@@ -3,15 +3,15 @@
 from .... import sim
 from ....sim.arrays import Progress
 from ....sim.strategies import PER_ROUND
+from ...lessons.ranks import game, ranks
+from ...lessons.readouts import all_written, counted, listed, metres, speed
+from ...lessons.series import SERIES
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, counted, listed, metres, speed
 from ...render.scene import cursor, line, marks
-from ...render.series import SERIES
 from ...render.templates import render
 from ...settings.parameters import Values
 from ..ensemble.bands import band_scene, heights, spread_scene
 from ..ensemble.frames import spending_cost
-from .standing import game, ranks
 
 _PLACES = ("first", "second", "third", "last")
 

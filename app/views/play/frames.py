@@ -7,12 +7,12 @@ import numpy as np
 from ....sim import play
 from ....sim.arrays import Progress, rms
 from ....sim.world import FAR_WALL, NEAR_WALL, STEP, SUBSTEPS, World, cached_world
+from ...lessons.gap import NOTABLE, amount, shifts
+from ...lessons.readouts import counted, fixed, metres
 from ...render.courtyard import Roll, roll, waiting, wind_of_roll
 from ...render.frame import Block, Frame
-from ...render.readouts import counted, fixed, metres
 from ...render.scene import End, covering, end_labels, line, marks, scene
 from ...settings.parameters import Values
-from ..log.gap import NOTABLE, amount, shifts
 from ..log.scenes import series_end, series_line
 
 _X_SPAN, _Y_SPAN = (-1.3, 1.3), (0.0, 6.0)

@@ -9,14 +9,14 @@ from ....sim.arrays import Flags, Floats, Progress
 from ....sim.calm import grid_index
 from ....sim.strategies import SEPARATION, nearest_allowed
 from ...errors import UserError
+from ...lessons.ranks import automatic
+from ...lessons.readouts import all_written, below, fine, fixed, listed, metres, speed
+from ...lessons.series import SERIES
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, below, fine, fixed, listed, metres, speed
 from ...render.scene import label, line
-from ...render.series import SERIES
 from ...render.templates import render
 from ...settings.parameters import Values
 from ..ensemble.bands import band_scene, heights
-from ..ensemble.frames import automatic
 
 NEAREST = "nearest allowed"  # the control's name in tables and sentences
 

@@ -11,10 +11,10 @@ from ....sim import world
 from ....sim.arrays import Progress
 from ....sim.replay import CAUSES, average_readouts
 from ...errors import UserError
+from ...lessons.readouts import all_written, below, counted, fixed, metres, signed, speed
+from ...lessons.series import SERIES
 from ...render.frame import Block, Frame, PackedRow, PackedRows, Shared
-from ...render.readouts import all_written, below, counted, fixed, metres, signed, speed
 from ...render.scene import End, band, box, covering, dots, end_labels, label, line, marks, scene
-from ...render.series import SERIES
 from ...settings.parameters import Values
 from ...settings.text import as_text
 from ..log.scenes import log_spans

@@ -9,10 +9,10 @@ from ....sim.arrays import Progress, portion
 from ....sim.calm import grid_index
 from ....sim.strategies import nearest_allowed
 from ....sim.study import STUDY_ROUNDS, STUDY_SEEDS
+from ...lessons.readouts import all_written, below, fixed, metres, speed
+from ...lessons.series import SERIES
 from ...render.frame import Block, Frame
-from ...render.readouts import all_written, below, fixed, metres, speed
 from ...render.scene import covering, label, line, marks, scene
-from ...render.series import SERIES
 from ...render.templates import render
 from ...settings.parameters import Values
 from ..question.frames import NEAREST, too_near

@@ -4,6 +4,7 @@ from typing import Any
 
 import param
 
+from ...lessons.tour.steps import KEPT, STEPS, settings_at
 from ...render.section import Part, Section, Work
 from ...settings.lesson import LessonSettings
 from ...settings.parameters import Role, Text, Values, about
@@ -13,10 +14,6 @@ from ..ensemble.bands import BAND
 from ..log.frames import log_cost
 from .explore import explore_query
 from .frames import GUESSES, tour_block
-from .steps import KEPT, STEPS, answer_key, quiz, settings_at
-
-__all__ = ["KEPT", "SECTION", "STEPS", "answer_key", "quiz"]
-
 
 _PLOTS = {
     name: layout._replace(pick="", when="", size="")

@@ -1,12 +1,12 @@
 """What the steps about choosing what to adjust for draw, before the guess and after it."""
 
 from ....sim.regression import CONTROLS
-from ...render.series import SERIES, Series
+from ...lessons.series import SERIES, Series
+from ...lessons.tour.adjusting import adjusted
 from ...settings.parameters import Values
 from ..adjust.diagram import diagram
 from ..adjust.frames import estimate_scene
-from .adjust_words import adjusted
-from .step import Picture
+from .picture import Picture
 
 _ADJUSTED = Series("adjusted", "pink", "star")
 

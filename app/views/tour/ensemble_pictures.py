@@ -6,17 +6,17 @@ from typing import Any
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
 from ....sim.study import STUDY_SEEDS
+from ...lessons.ranks import automatic
+from ...lessons.readouts import speed
+from ...lessons.series import SERIES
+from ...lessons.tour.ensemble import mean_worst_errors, study_of
 from ...render.frame import Conditional
-from ...render.readouts import speed
 from ...render.scene import label, line, marks, scene
-from ...render.series import SERIES
 from ...settings.conditions import holds
 from ...settings.parameters import Values
 from ..ensemble.bands import X_SPAN, band_scene
-from ..ensemble.frames import automatic
 from ..study.frames import study_scene
-from .ensemble_words import mean_worst_errors, study_of
-from .step import Picture
+from .picture import Picture
 
 
 def _under(flags: Collection[str], plot: dict[str, Any]) -> dict[str, Any]:

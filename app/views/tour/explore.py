@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
+from ...lessons.tour.step import Step
 from ...settings.lesson import LessonSettings
 from ...settings.parameters import defaults_of, pick
 from ...settings.text import Spec, as_text
-from .step import Step
 
 _DEFAULTS = defaults_of(LessonSettings) | {"wind": False, "instrument": False}
 _LOG = ("who", "noise", "watched", "cancel", "gust", "friction", "wind")

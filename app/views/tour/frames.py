@@ -1,13 +1,30 @@
 """Frames of the tour: one block holds a step before the guess, and after each possible guess."""
 
 from ....sim.arrays import Progress
+from ...lessons.tour.step import LETTERS
+from ...lessons.tour.steps import quiz, settings_at
 from ...render.frame import Block, Frame, Shared
 from ...settings.parameters import Values
 from ...settings.rules import BLANK
-from .step import LETTERS, Picture
-from .steps import STEPS, quiz, settings_at
+from . import adjust_pictures, ensemble_pictures, log_pictures
+from .picture import Picture
 
 GUESSES = {"none": BLANK, "a": "a", "b": "b", "c": "c", "skip": "s"}
+PICTURES = (
+    log_pictures.what_the_log_says,
+    log_pictures.the_hidden_cause,
+    log_pictures.more_data,
+    log_pictures.watch_longer,
+    log_pictures.toss_a_coin,
+    log_pictures.harder_nudges,
+    ensemble_pictures.beyond_the_log,
+    ensemble_pictures.choose_the_experiment,
+    adjust_pictures.the_back_door,
+    adjust_pictures.the_adjustment,
+    adjust_pictures.the_adjustment,
+    adjust_pictures.the_adjustment,
+)
+"""For each step, what makes its pictures before the guess and after it."""
 
 
 def _drawn(picture: Picture) -> dict[str, Frame]:
@@ -29,7 +46,7 @@ def tour_block(values: Values, progress: Progress) -> Block:
         return {}
     asked = quiz(step, values)
     progress(0.7)
-    before, after = map(_drawn, STEPS[step - 1].pictures(settings_at(step, values)))
+    before, after = map(_drawn, PICTURES[step - 1](settings_at(step, values)))
     options = dict(zip(LETTERS, asked.options, strict=True))
     text = {"story": asked.story, "question": asked.question}
     text |= {f"option_{letter}": option for letter, option in options.items()}

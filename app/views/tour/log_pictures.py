@@ -3,17 +3,17 @@
 from typing import Any
 
 from .... import sim
+from ...lessons.readouts import fixed, listed
+from ...lessons.series import SERIES
+from ...lessons.tour.log import FIRST_EPISODES, GENTLE_NOISE, log_of_size
 from ...render.frame import Frame
-from ...render.readouts import fixed, listed
 from ...render.scene import description
-from ...render.series import SERIES
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
 from ..data.frames import LOG_SIZES, growth_scene
 from ..log.rolls import LogRolls
 from ..log.scenes import LogPlot, truth_lines
-from .log_words import FIRST_EPISODES, GENTLE_NOISE, log_of_size
-from .step import Picture
+from .picture import Picture
 
 _SLOPES = (-0.5, 2.0)
 

@@ -8,12 +8,12 @@ import numpy as np
 from .... import sim
 from ....sim.arrays import Progress
 from ....sim.regression import closed_form
+from ...lessons.gap import beside_the_wind, of_the_wind, really
+from ...lessons.readouts import fixed, metres, percent
+from ...lessons.series import SERIES
 from ...render.frame import Block, Frame
-from ...render.readouts import fixed, metres, percent
 from ...render.scene import End, covering, end_labels, line, marks, scene
-from ...render.series import SERIES
 from ...settings.parameters import Values
-from ..log.gap import beside_the_wind, of_the_wind, really
 
 # In two stretches, since with no noise the slope leaps at an operator who ignores the wind.
 _CANCELS = np.linspace(-1, 0, 41) - 1e-3, np.linspace(0, 2, 81) + 1e-3

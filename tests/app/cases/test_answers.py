@@ -4,9 +4,9 @@ import os
 
 import numpy as np
 import pytest
-from nudgelab.app.cases.answers import choice_named, read_answers
+from nudgelab.app.classroom.case_answers import choice_named, read_answers
 from nudgelab.app.errors import UserError
-from nudgelab.app.views.experiments.deck import fingerprint
+from nudgelab.app.lessons.cases.deck import fingerprint
 from nudgelab.sim.choice import standard_cases
 from support.frames import frames
 from support.servers import nudgelab

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from nudgelab.app.cases.command import add_arguments
+from nudgelab.app.cli.cases import add_arguments
 from nudgelab.app.errors import UserError
 from nudgelab.sim.choice import standard_cases
 
@@ -162,7 +162,7 @@ def test_logs_without_the_extra_say_how_to_install_it(monkeypatch):
 def test_heavy_libraries_load_only_when_needed():
     script = f"""
 import argparse, sys
-from nudgelab.app.cases.command import add_arguments
+from nudgelab.app.cli.cases import add_arguments
 add_arguments(parser := argparse.ArgumentParser())
 arguments = parser.parse_args(["score", {str(PUBLISHED)!r}])
 assert "numpy" not in sys.modules

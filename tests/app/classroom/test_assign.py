@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import RANGES, world_for
+from nudgelab.app.lessons.homework import WORLD
 from nudgelab.app.page.links import read_link
 from nudgelab.app.page.schema import DEFAULTS, DERIVED
 from nudgelab.app.settings.conditions import flags_of
 from nudgelab.app.settings.parameters import pick
-from nudgelab.app.views.homework import WORLD
 
 URL = "https://example.edu/lab/"
 MOODLE_FILE = "https://example.edu/pluginfile.php/81/mod_resource/content/2/lab/index.html"

@@ -9,10 +9,10 @@ from linearmodels.iv import IV2SLS
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import link_to, world_for
 from nudgelab.app.classroom.work import homework_key
+from nudgelab.app.lessons.cases.deck import fingerprint, read_deck
+from nudgelab.app.lessons.ranks import standing
+from nudgelab.app.lessons.tour.steps import STEPS, answer_key
 from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.views.experiments.deck import fingerprint, read_deck
-from nudgelab.app.views.own.standing import standing
-from nudgelab.app.views.tour import STEPS, answer_key
 from nudgelab.sim.choice import score, standard_cases
 
 DATA = Path(__file__).parents[2] / "data"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from nudgelab.app.cli import main as cli
 from nudgelab.app.errors import UserError
-from nudgelab.app.files import write_whole
+from nudgelab.app.files.writing import write_whole
 
 
 def test_a_file_that_is_open_in_excel_is_kept_and_the_cause_is_named(tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ import numpy as np
 from nudgelab.app.export.packages import NODE
 from nudgelab.app.export.runtime import runtime
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import with_role
 from support.frames import unpack
 
@@ -82,7 +83,7 @@ def start_pyodide(folder, keys):
 
 def test_every_part_has_the_servers_words_figures_and_plots_at_its_corners(tmp_path):
     """This also finds a module that the site's Python lacks."""
-    every = (SITE.request(name, values) for name in SITE.parts for values in corners(name))
+    every = (request_for(SITE, name, values) for name in SITE.parts for values in corners(name))
     requests = {request.key: request for request in every}
     with start_pyodide(tmp_path, list(requests)) as node:
         served = [request.make() for request in requests.values()]

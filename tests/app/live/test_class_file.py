@@ -14,6 +14,7 @@ from nudgelab.app.live.archive import Archive
 from nudgelab.app.live.lecture import Lecture, WorldSettings
 from nudgelab.app.live.questions import question_for
 from nudgelab.app.live.tallies import as_csv
+from nudgelab.app.page.requests import request_for
 from support.frames import SERVED
 from support.servers import ROOT
 from support.systems import user_folders_in
@@ -33,7 +34,7 @@ def archive(tmp_path, monkeypatch):
 def lecture():
     lecture = Lecture(query="?step=1")
     for part, place in (("case", {"case": 1}), ("tour", {"step": 1})):
-        lecture.ask(question_for(SERVED, SERVED.request(part, SERVED.defaults | place).key), revealed=False)
+        lecture.ask(question_for(SERVED, request_for(SERVED, part, SERVED.defaults | place).key), revealed=False)
         lecture.poll.vote(lecture.voter("one"), "a")
     lecture.poll.close()
     lecture.game.roll(lecture.voter("one"), [0.5, -1.2])
@@ -128,7 +129,7 @@ def test_a_released_class_opens_whole_and_keeps_its_tallies(archive):
         ("case", {"case": 2}),
         ("tour", {"step": 2}),
     ]
-    questions = [question_for(SERVED, SERVED.request(part, SERVED.defaults | place).key) for part, place in asked]
+    questions = [question_for(SERVED, request_for(SERVED, part, SERVED.defaults | place).key) for part, place in asked]
     assert not replace(questions[0], story="It rolls for 3 s.").continues(lecture.polls[places[0]].question)
     for question, place in zip(questions, places, strict=True):
         lecture.ask(question, revealed=False)

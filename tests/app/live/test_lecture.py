@@ -12,6 +12,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 from nudgelab.app.errors import UserError
+from nudgelab.app.lessons.tour.steps import quiz
 from nudgelab.app.live import game, pages
 from nudgelab.app.live.archive import RESTART_MINUTES, Archive
 from nudgelab.app.live.lecture import MOST_VOTERS, ClassGame, Lecture, Poll, Question, WorldSettings
@@ -19,8 +20,8 @@ from nudgelab.app.live.questions import question_for
 from nudgelab.app.live.session import IDLE_HOURS, LiveSession
 from nudgelab.app.live.tallies import as_csv
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import opened
-from nudgelab.app.views.tour import quiz
 from nudgelab.sim import play
 from nudgelab.sim.choice import standard_cases
 from nudgelab.sim.choice.generate import NEAR_TIE_SPAN
@@ -42,7 +43,7 @@ def voted(**votes):
 
 
 def asked(part, config=SERVED, **settings):
-    return question_for(config, config.request(part, opened(settings)).key)
+    return question_for(config, request_for(config, part, opened(settings)).key)
 
 
 @pytest.fixture
@@ -123,7 +124,7 @@ def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
     assert warm_up.options["b"] == shown["none"].text["option_b"]
     assert warm_up.explanation == "B is the best choice. " + shown["b"].text["reason"]
     assert [question_for(SERVED, key) for key in ("", "log?who=x", "case?case=999&seed=0")] == [None] * 3
-    assert question_for(PageConfig(opened({"hide": ["answers"]})), SERVED.request("tour", opened({})).key) is None
+    assert question_for(PageConfig(opened({"hide": ["answers"]})), request_for(SERVED, "tour", opened({})).key) is None
 
 
 def test_rolls_cannot_be_taken_back_or_added_after_the_coin():

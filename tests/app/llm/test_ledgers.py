@@ -5,9 +5,9 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from nudgelab.app.cases.report import replay_report
-from nudgelab.app.cases.tables import as_text
 from nudgelab.app.errors import UserError
+from nudgelab.app.scores.report import replay_report
+from nudgelab.app.scores.tables import as_text
 
 LEDGERS = Path(__file__).parents[2] / "data" / "ledgers"
 

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from nudgelab.app.cases.report import make_report
-from nudgelab.app.cases.tables import as_text
 from nudgelab.app.errors import UserError
+from nudgelab.app.scores.report import make_report
+from nudgelab.app.scores.tables import as_text
 
 RELEASED = Path(__file__).parents[2] / "data" / "released"
 SCORER = "risk_against_chance"

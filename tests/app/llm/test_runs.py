@@ -15,9 +15,9 @@ from inspect_ai.log import read_eval_log, write_eval_log
 from inspect_ai.model import ModelOutput, ModelUsage
 from inspect_ai.model._providers.mockllm import MockLLM
 from nudgelab.app.cases.casefile import read_cases, write_cases
-from nudgelab.app.cases.report import make_report
-from nudgelab.app.cases.tables import as_text
 from nudgelab.app.errors import UserError
+from nudgelab.app.scores.report import make_report
+from nudgelab.app.scores.tables import as_text
 from nudgelab.sim.choice import make_cases
 from support.systems import user_folders_in
 

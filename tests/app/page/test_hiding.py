@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from nudgelab.app.errors import UserError
+from nudgelab.app.lessons.readouts import fixed
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.first_screen import first_screen
 from nudgelab.app.page.links import read_link
+from nudgelab.app.page.requests import checked_request, first_requests, request_for
 from nudgelab.app.page.schema import opened
-from nudgelab.app.render.readouts import fixed
 from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
 from support.frames import frames, unpack
@@ -33,7 +34,7 @@ def received(flag, values):
         if name == "study":  # It is slow, knows no wind, and is not offered without the answers.
             assert "answers" not in flag
             continue
-        block = unpack(config.request(name, values).make())
+        block = unpack(request_for(config, name, values).make())
         yield from leaves(block[as_text(values[part.axis]) if part.axis else ""], (name,))
 
 
@@ -84,13 +85,13 @@ def test_no_link_brings_back_the_tour_or_the_wind():
     )
     assert (values, refused) == (config.defaults, ["step", "wind", "open"])
     with pytest.raises(UserError, match="no such view"):
-        config.checked_request(PageConfig().request("tour", BUSY).key)
+        checked_request(config, request_for(PageConfig(), "tour", BUSY).key)
 
 
 @pytest.mark.parametrize("flag", [[], ["answers"]])
 def test_the_first_screen_of_a_quiz_holds_no_answer(flag):
     config, values = PageConfig(opened({"hide": flag})), opened({"hide": ["answers"]})
-    html, _ = first_screen(config, values, {each.key: each.make() for each in config.first_requests(values)})
+    html, _ = first_screen(config, values, {each.key: each.make() for each in first_requests(config, values)})
     assert "one dot each" in html and not numbers_in(str(html)) & answers_at(values)
 
 

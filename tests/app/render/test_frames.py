@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nudgelab.app.errors import UserError
-from nudgelab.app.page.config import ALL_PLOTS
-from nudgelab.app.page.schema import DERIVED, SPECS, parse
+from nudgelab.app.page.markup import markup_of
+from nudgelab.app.page.requests import request_for
+from nudgelab.app.page.schema import ALL_PLOTS, DERIVED, SPECS, parse
 from nudgelab.app.render.assets import script
 from nudgelab.app.render.frame import Conditional, Frame, PackedRows, Shared, pack
 from nudgelab.app.render.scene import End, end_labels
@@ -19,7 +20,7 @@ from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
 from support.frames import SERVED, unpack
 
-MARKUP = str(SERVED.markup.root)
+MARKUP = str(markup_of(SERVED).root)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 31])
@@ -55,7 +56,7 @@ def all_frames(part):
     def within(frame):
         return [frame, *(each for more in frame.get("when", {}).values() for each in within(more))]
 
-    return [each for frame in unpack(SERVED.request(part, BUSY).make()).values() for each in within(frame)]
+    return [each for frame in unpack(request_for(SERVED, part, BUSY).make()).values() for each in within(frame)]
 
 
 def is_flag(term):

@@ -13,15 +13,16 @@ import pytest
 from bokeh.application.handlers.function import FunctionHandler
 from nudgelab.app import LogCard
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS, SPECS
 from nudgelab.app.render.frame import Frame
 from nudgelab.app.render.section import Part
 from nudgelab.app.server import channel as channel_module
 from nudgelab.app.server.channel import MOST_WAITING, PIECE, Channel
-from nudgelab.app.server.scheduler import SLOW_MS, Scheduler
 from nudgelab.app.server.serve import listen
-from nudgelab.app.server.worker import run_job
 from nudgelab.app.settings.text import as_text
+from nudgelab.app.workers.scheduler import SLOW_MS, Scheduler
+from nudgelab.app.workers.worker import run_job
 from panel.io.application import Application
 from panel.io.server import get_server
 from panel.io.state import state
@@ -105,7 +106,7 @@ async def eventually(condition):
 
 
 def key_of(name, **texts):
-    return CONFIG.request(name, DEFAULTS | texts).key
+    return request_for(CONFIG, name, DEFAULTS | texts).key
 
 
 def bad_texts(spec):
@@ -248,7 +249,7 @@ async def test_all_is_released_on_leaving(lab, visitor, scheduler):
 
 @in_lab
 async def test_a_long_block_comes_in_pieces_in_order_whether_made_or_cached(lab, visitor, scheduler):
-    request = CONFIG.request("table", DEFAULTS | {"episodes": 20_000})
+    request = request_for(CONFIG, "table", DEFAULTS | {"episodes": 20_000})
     for _ in range(2):
         visitor.send(ask={request.key: True})
         *first, last = await visitor.hear_until("block")

@@ -10,13 +10,13 @@ import psutil
 import pytest
 from nudgelab.app.errors import UserError
 from nudgelab.app.page.config import PageConfig
-from nudgelab.app.page.requests import Request
+from nudgelab.app.page.requests import Request, request_for
 from nudgelab.app.page.schema import DEFAULTS
 from nudgelab.app.render.frame import Frame, pack
 from nudgelab.app.render.section import Part
 from nudgelab.app.server import scheduler as module
-from nudgelab.app.server.scheduler import SLOW_MS, Scheduler, Urgency
-from nudgelab.app.server.worker import Worker, run_job
+from nudgelab.app.workers.scheduler import SLOW_MS, Scheduler, Urgency
+from nudgelab.app.workers.worker import Worker, run_job
 from support.systems import WINDOWS
 
 PATIENCE = 30  # s
@@ -68,7 +68,7 @@ def ask(scheduler, request, urgency=Urgency.NOW):
 
 @pytest.fixture
 def scheduler(monkeypatch):
-    monkeypatch.setattr("nudgelab.app.server.worker._PROGRESS_INTERVAL", -1)
+    monkeypatch.setattr("nudgelab.app.workers.worker._PROGRESS_INTERVAL", -1)
     return Scheduler(start_worker=on_this_thread)
 
 
@@ -199,7 +199,7 @@ def test_a_listener_that_raises_does_not_stop_the_others(scheduler, busy):
 
 
 def lesson(name, **values):
-    return PageConfig().request(name, DEFAULTS | values).make
+    return request_for(PageConfig(), name, DEFAULTS | values).make
 
 
 @pytest.fixture(scope="module")
@@ -236,7 +236,7 @@ def test_a_worker_process_that_dies_fails_one_job_and_is_replaced(worker):
 
 
 UNGUARDED = """
-from nudgelab.app.server.worker import Worker
+from nudgelab.app.workers.worker import Worker
 print("the script ran")
 print(Worker(0)(lambda progress: "made", print))
 """

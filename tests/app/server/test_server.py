@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import psutil
 import pytest
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS
 from nudgelab.app.server.internals import SCRIPTS
 from support.servers import nudgelab, nudgelab_server
@@ -95,9 +96,9 @@ def test_quick_blocks_come_over_http_and_slow_ones_wait_for_the_socket(server):
     def block(key):
         return json.loads(body_of(run(fetch(f"{server.url}block?{urlencode({'key': key})}"))))
 
-    request = CONFIG.request("log", DEFAULTS | {"seed": 9})
+    request = request_for(CONFIG, "log", DEFAULTS | {"seed": 9})
     assert block(request.key) == {"block": request.make()}
-    assert block(CONFIG.request("study", DEFAULTS).key) == {"progress": 0}
+    assert block(request_for(CONFIG, "study", DEFAULTS).key) == {"progress": 0}
     assert "The setting seed allows" in block(request.key.replace("seed=9", "seed=-9"))["error"]
 
 
@@ -140,7 +141,7 @@ def test_a_prefix_holds_everything():
 
 async def stop_during_slow_work(server, stop):
     """Gives all the processes that were running."""
-    study = CONFIG.request("study", DEFAULTS | {"first_nudges": 80})
+    study = request_for(CONFIG, "study", DEFAULTS | {"first_nudges": 80})
     async with visiting(server.url) as visitor:
         visitor.send(ask={study.key: True})
         await visitor.hear_until("progress")

@@ -4,11 +4,11 @@ import re
 
 import pytest
 from nudgelab import sim
+from nudgelab.app.lessons.adjusting import walls_matter
+from nudgelab.app.lessons.readouts import written
 from nudgelab.app.page.schema import DERIVED, opened
-from nudgelab.app.render.readouts import written
 from nudgelab.app.settings.conditions import flags_of
 from nudgelab.app.views.adjust.diagram import diagram
-from nudgelab.app.views.adjust.words import walls_matter
 from support.claims import figures_in, label
 from support.frames import frames
 from support.worlds import random_worlds

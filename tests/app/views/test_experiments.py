@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from nudgelab.app.lessons.cases.deck import deck_in_links, fingerprint, read_deck
+from nudgelab.app.lessons.cases.story import story_of
+from nudgelab.app.lessons.cases.verdict import verdict
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.views.experiments import drawing
-from nudgelab.app.views.experiments.deck import deck_in_links, fingerprint, read_deck
-from nudgelab.app.views.experiments.story import story_of
-from nudgelab.app.views.experiments.verdict import verdict
 from nudgelab.sim.choice import Cases, make_cases, make_contrasting_cases, standard_cases, two_bit_problem
 from support.claims import Shown, check
 from support.frames import frames

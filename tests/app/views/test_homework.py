@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from nudgelab import sim
-from nudgelab.app.views.homework.slopes import read_slope
+from nudgelab.app.lessons.homework import read_slope
 from support.claims import figures_in, label
 from support.frames import frames
 

@@ -7,15 +7,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from nudgelab import sim
+from nudgelab.app.lessons.readouts import written
+from nudgelab.app.page.markup import markup_of
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.render.readouts import written
 from nudgelab.app.views.maths.mathml import inline
 from support.claims import Shown, check, label
 from support.frames import SERVED, frames
 from support.worlds import random_worlds
 
 WORLDS = [{}, {"noise": 0}, {"noise": 1.5}, {"who": "coin", "noise": 0}, {"cancel": 0}, *random_worlds(8, seed=2)]
-MARKUP = re.search(r'<div data-part="maths".*?</template>', str(SERVED.markup.root), re.DOTALL)[0]
+MARKUP = re.search(r'<div data-part="maths".*?</template>', str(markup_of(SERVED).root), re.DOTALL)[0]
 
 
 def figure(text):
@@ -108,4 +110,4 @@ def test_the_notation_nests():
 
 def test_it_is_small_enough_for_the_first_screen_and_for_one_file():
     assert len(gzip.compress(MARKUP.encode())) < 4000
-    assert len(SERVED.request("maths", DEFAULTS).make()) < 6000
+    assert len(request_for(SERVED, "maths", DEFAULTS).make()) < 6000

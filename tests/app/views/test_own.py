@@ -2,7 +2,7 @@
 
 import pytest
 from nudgelab import sim
-from nudgelab.app.views.own.standing import standing
+from nudgelab.app.lessons.ranks import standing
 from support.claims import check
 from support.ensemble_claims import named, spent, worst_errors
 from support.frames import frames

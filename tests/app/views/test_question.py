@@ -4,7 +4,7 @@ import re
 
 import pytest
 from nudgelab import sim
-from nudgelab.app.render.series import SERIES
+from nudgelab.app.lessons.series import SERIES
 from support.claims import Shown, check
 from support.ensemble_claims import named, spent
 from support.frames import frames

@@ -8,12 +8,13 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from nudgelab import sim
+from nudgelab.app.lessons.adjusting import adjustment_verdict, instrument_verdict
+from nudgelab.app.lessons.tour.steps import STEPS, answer_key, quiz
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import first_requests, request_for
 from nudgelab.app.page.schema import opened
-from nudgelab.app.views.adjust.words import adjustment_verdict, instrument_verdict
 from nudgelab.app.views.log.scenes import truth_lines
-from nudgelab.app.views.tour import STEPS, answer_key, quiz
-from nudgelab.app.views.tour.ensemble_words import study_of
+from nudgelab.app.lessons.tour.ensemble import study_of
 from nudgelab.app.views.tour.explore import explore_query
 from nudgelab.sim.calm import GRID, TRUTH, WALL_NUDGE
 from nudgelab.sim.spending import AUTOMATIC
@@ -191,7 +192,7 @@ def test_steps_9_to_12_ask_about_one_adjustment_each(step, settings):
 @cache
 def packed(step, hide=()):
     config = PageConfig(opened({"hide": list(hide)}))
-    return config.request("tour", opened({"step": step}, config.defaults)).make()
+    return request_for(config, "tour", opened({"step": step}, config.defaults)).make()
 
 
 def test_the_key_keeps_the_released_letters():
@@ -256,7 +257,7 @@ def test_there_is_no_tour_when_the_answers_are_hidden():
     assert "tour" not in PageConfig(opened({"hide": ["answers"]})).parts
     assert all(
         each.part is not PageConfig().parts["tour"]
-        for each in PageConfig().first_requests(opened({"hide": ["answers"], "step": 7}))
+        for each in first_requests(PageConfig(), opened({"hide": ["answers"], "step": 7}))
     )
 
 

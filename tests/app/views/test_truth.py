@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 import pytest
 from nudgelab import sim
-from nudgelab.app.views.adjust.words import adjustment_verdict, instrument_verdict
-from nudgelab.app.views.log import words
+from nudgelab.app.lessons import log as words
+from nudgelab.app.lessons.adjusting import adjustment_verdict, instrument_verdict
 from nudgelab.app.views.worlds.frames import verdict as world_verdict
 from support.claims import Shown
 from support.frames import frames

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from nudgelab.app.views.tour import STEPS, quiz
+from nudgelab.app.lessons.tour.steps import STEPS, quiz
 from nudgelab.sim.play import BALLS
 from playwright.sync_api import expect
 from support.hall import live_server

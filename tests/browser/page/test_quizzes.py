@@ -5,8 +5,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
+from nudgelab.app.lessons.readouts import fixed
 from nudgelab.app.page.schema import opened
-from nudgelab.app.render.readouts import fixed
 from nudgelab.app.settings.text import as_text
 from playwright.sync_api import expect
 from support.secrets import answers_at, random_quiz, wind_at

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import psutil
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS
 from playwright.sync_api import expect
 from support.servers import nudgelab_server, throttled
@@ -50,7 +51,7 @@ def test_what_a_killed_worker_was_making_is_asked_for_again(open_page):
 
 def test_a_slow_download_finishes_and_a_failed_one_says_so(open_page):
     """A long log was one message, so the page took the wait for a lost server, reloaded, and gave no file."""
-    size = len(PageConfig().request("table", DEFAULTS | {"episodes": 50_000}).make())
+    size = len(request_for(PageConfig(), "table", DEFAULTS | {"episodes": 50_000}).make())
     with nudgelab_server() as server, throttled(server.port) as relay:
         widget = open_page(f"{relay.url}?view=log&episodes=50000&open=download", expect_errors=["ERR_"]).connected()
         page, reloads = widget.page, []

@@ -6,9 +6,9 @@ import re
 import pandas as pd
 import pytest
 from nudgelab.app.cli.main import main
+from nudgelab.app.lessons.cases.deck import read_deck
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
-from nudgelab.app.views.experiments.deck import read_deck
 from playwright.sync_api import expect
 from support.frames import frames
 from support.servers import ROOT, static_host

@@ -4,7 +4,7 @@ import json
 from urllib.parse import parse_qsl
 
 import pytest
-from nudgelab.app.views.experiments.deck import fingerprint, read_deck
+from nudgelab.app.lessons.cases.deck import fingerprint, read_deck
 from nudgelab.sim.choice import standard_cases
 from playwright.sync_api import expect
 from support.servers import ROOT, nudgelab, nudgelab_server

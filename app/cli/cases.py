@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..classroom.columns import add_column_flags, columns_picked
-from ..cli.arguments import whole_number
 from ..errors import UserError
-from ..files import check_writable, write_whole
-from .limits import MOST_CASES_IN_A_FILE, MOST_SEED
+from ..files.limits import MOST_CASES_IN_A_FILE, MOST_SEED
+from ..files.writing import check_writable, write_whole
+from .arguments import add_column_flags, columns_picked, whole_number
 
 _MAKE_DEFAULTS: dict[str, Any] = {"count": 450, "seed": 0, "split": "test"}
 # Endings that promise a format. A file with any other ending, or none, misleads nobody.
@@ -80,7 +79,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _make(arguments: argparse.Namespace) -> None:
     from ...sim.choice import make_cases, standard_cases
-    from .casefile import write_cases
+    from ..cases.casefile import write_cases
 
     given = {name: value for name in _MAKE_DEFAULTS if (value := getattr(arguments, name)) is not None}
     if arguments.page and given:
@@ -98,7 +97,7 @@ def _make(arguments: argparse.Namespace) -> None:
 
 
 def _score(arguments: argparse.Namespace) -> None:
-    from .report import make_report
+    from ..scores.report import make_report
 
     if flag := {".eval": "--logs", ".csv": "--answers", ".xlsx": "--answers"}.get(arguments.file.suffix.lower()):
         raise UserError(f"name the case file first: nudgelab cases score FILE.json {flag} {arguments.file}")
@@ -110,7 +109,7 @@ def _score(arguments: argparse.Namespace) -> None:
 
 
 def _replay(arguments: argparse.Namespace) -> None:
-    from .report import replay_report
+    from ..scores.report import replay_report
 
     _check_csv(arguments, arguments.ledgers)
     _show(arguments, replay_report(arguments.ledgers, arguments.seed))
@@ -122,7 +121,7 @@ def _check_csv(arguments: argparse.Namespace, inputs: list[Path]) -> None:
 
 
 def _show(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
-    from .tables import as_csv, as_text
+    from ..scores.tables import as_csv, as_text
 
     if arguments.csv:
         write_whole(arguments.csv, as_csv(report))

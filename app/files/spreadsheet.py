@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from ..cases.reading import printable
+from .reading import printable
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -1,9 +1,9 @@
 """What the log card says. Each claim follows from the numbers, since the usual moral is not always true."""
 
-from ....sim import MODELS, Analysis
-from ...render.readouts import fixed, metres
-from ...render.series import SERIES
+from ...sim import MODELS, Analysis
 from .gap import beside_the_wind, of_the_wind, really
+from .readouts import fixed, metres
+from .series import SERIES
 
 _MUCH_WORSE = 1.5  # times the error when watching
 

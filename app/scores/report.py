@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...sim.choice import CHOICES, Answers, Cases, Score, baselines, paired_difference, score
+from ..cases.casefile import read_case_file
+from ..classroom.case_answers import ClassAnswers, read_answers
 from ..classroom.columns import Columns
 from ..errors import UserError
 from ..llm.ledgers import read_ledgers
 from ..llm.summary import Run, summarise
-from .answers import ClassAnswers, read_answers
-from .casefile import read_case_file
 
 Report = dict[str, Any]
 _UNNAMED = Columns()

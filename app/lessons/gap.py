@@ -5,8 +5,8 @@ Nothing is guessed from the log. Confounding follows from the settings, and the 
 
 from functools import lru_cache
 
-from .... import sim
-from ...render.readouts import metres, percent
+from ... import sim
+from .readouts import metres, percent
 
 NOTABLE = 0.05  # m per m/s: a smaller part of the gap gets a sentence only if it is the largest
 _SLIGHT = 0.02  # m that bounces may take from a 1 m/s nudge before we must say "away from the walls"

@@ -3,11 +3,11 @@
 from .... import sim
 from ....sim.diagram import Diagram
 from ....sim.regression import CONTROLS
-from ...render.readouts import fixed, metres
 from ...settings.lesson import AdjustSettings
 from ...settings.parameters import Values, names_of, pick
-from ..adjust.words import adjustment_verdict, instrument_verdict
-from .log_words import slope_of
+from ..adjusting import adjustment_verdict, instrument_verdict
+from ..readouts import fixed, metres
+from .log import slope_of
 from .step import CHANGES, DISTANCES, LETTERS, Wording
 
 _CANDIDATES = ("belief", "wind", "dice")

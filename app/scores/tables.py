@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ...sim.choice import CHOICES
-from ..classroom.spreadsheet import as_spreadsheet
-from ..classroom.terminal import aligned, note_lines
-from .reading import printable
+from ..files.reading import printable
+from ..files.spreadsheet import as_spreadsheet
+from ..files.terminal import aligned, note_lines
 from .report import Report
 
 

@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 from .... import sim
-from ...render.readouts import fine, fixed, metres, percent
-from ...render.series import SERIES
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
-from ..log import words
-from ..log.gap import beside_the_wind, really
+from .. import log as words
+from ..gap import beside_the_wind, really
+from ..readouts import fine, fixed, metres, percent
+from ..series import SERIES
 from .step import CHANGES, DISTANCES, Scale, Wording
 
 FIRST_EPISODES = sim.LogSetup.episodes

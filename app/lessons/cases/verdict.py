@@ -7,7 +7,7 @@ import numpy as np
 from ....sim.choice import Problem
 from ....sim.choice.generate import NEAR_TIE_SPAN
 from ....sim.choice.scoring import TIE
-from ...render.readouts import listed, percent
+from ..readouts import listed, percent
 from .clues import Clue, Group, strongest_clue
 from .deck import LETTERS
 from .story import Story

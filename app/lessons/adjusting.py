@@ -3,12 +3,11 @@
 Each verdict opens with the name of what happened, and a colon.
 """
 
-from ....sim import Adjustments, Estimate
-from ....sim.diagram import Diagram
-from ....sim.regression import CONTROLS
-from ...render.readouts import fixed, metres, percent
-from ..log.gap import NOTABLE
-from .diagram import named
+from ...sim import Adjustments, Estimate
+from ...sim.diagram import Diagram
+from ...sim.regression import CONTROLS
+from .gap import NOTABLE
+from .readouts import fixed, metres, percent
 
 WEAK_F = 10  # the usual rule for an instrument's first stage
 VAGUE = 0.25  # m per m/s: a margin of error this wide settles nothing
@@ -49,8 +48,12 @@ def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool, whose: st
 
 
 def _lost_positivity(graph: Diagram) -> str:
-    causes = sorted(graph.parents("nudge"), reverse=True)
-    why = f"with {named(causes)} held fixed, the nudge never varies" if causes else "every nudge in this log is zero"
+    causes = [words for name, words in (("wind", "the wind"), ("dice", "the noise")) if name in graph.parents("nudge")]
+    why = (
+        f"with {' and '.join(causes)} held fixed, the nudge never varies"
+        if causes
+        else "every nudge in this log is zero"
+    )
     return f"Positivity is lost: {why}. There are no two nudges to compare, so there is no estimate."
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from .... import sim
-from ....sim.strategies import PER_ROUND
-from ...render.readouts import below
-from ..ensemble.frames import automatic
+from ... import sim
+from ...sim.spending import AUTOMATIC
+from ...sim.strategies import PER_ROUND
+from ..settings.parameters import Values
+from .readouts import below
 
 
 class Standing(NamedTuple):
@@ -16,6 +17,16 @@ class Standing(NamedTuple):
     worst: float  # m, the worst error of the student's ensemble
     rank: int  # from 1; errors that read the same to two decimals share a rank
     players: int  # the student and the strategies
+
+
+@lru_cache(maxsize=256)
+def _automatic(log_range: float, first_nudges: int, seed: int, rounds: int) -> sim.Spending:
+    return sim.spend(AUTOMATIC, log_range=log_range, first_nudges=first_nudges, seed=seed, rounds=rounds)
+
+
+def automatic(values: Values, rounds: int) -> sim.Spending:
+    """The strategies that need no student. Every section of the card compares against them, so they are kept."""
+    return _automatic(values["log_range"], values["first_nudges"], values["seed"], rounds)
 
 
 @lru_cache(maxsize=128)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...sim.choice import CHOICES, EXPERIMENTS, Answers, Cases
-from ..classroom.attempts import Times
-from ..classroom.columns import Columns
-from ..classroom.sheets import Row, Table, heading, tidy
-from ..classroom.students import Names, read_student_table
 from ..errors import UserError
-from .reading import quoted
+from ..files.reading import quoted
+from ..files.tables import Row, Table, heading, tidy
+from .attempts import Times
+from .columns import Columns
+from .students import Names, read_student_table
 
 _PUNCTUATION = str.maketrans("", "", " .,:;()·–—")
 # A number cell may be saved as 3.0 or 3,00. Three zeros could mean thousands, so they are refused.
@@ -117,8 +117,8 @@ def _one_column_a_case(table: Table, places: list[int], case_count: int, picked:
 
 
 def _links(table: Table, cases: Cases, picked: Columns) -> ClassAnswers:
-    from ..classroom.choices import Deck, has_choices  # Only links need the page's settings, which are slow to import.
-    from ..classroom.hand_ins import read_hand_ins
+    from .choices import Deck, has_choices  # Only links need the page's settings, which are slow to import.
+    from .hand_ins import read_hand_ins
 
     deck, read = Deck(cases), ClassAnswers({}, {})
     for hand_in in read_hand_ins(table, lambda values: ["cases"] if has_choices(values) else [], picked):

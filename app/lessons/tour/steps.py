@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...settings.lesson import MOST_EPISODES, LessonSettings
 from ...settings.parameters import Values, defaults_of, overridden, pick
-from . import adjust_pictures, adjust_words, ensemble_pictures, ensemble_words, log_pictures, log_words
+from . import adjusting, ensemble, log
 from .step import Quiz, Step
 
 _DEFAULTS = defaults_of(LessonSettings)
@@ -14,59 +14,22 @@ _LOG, _ENSEMBLE = ("seed", "episodes", "walls"), ("seed", "first_nudges")
 KEPT = {name: f"tour_{name}" for name in ("episodes", "walls", "first_nudges", "seed")}
 """Each setting that some step follows, and the one that keeps its value for the tour when the lesson's changes."""
 _LONG_LOG = 20_000  # balls: so many that chance decides no answer
-_COIN = {"who": "coin", "noise": log_words.GENTLE_NOISE}
+_COIN = {"who": "coin", "noise": log.GENTLE_NOISE}
 
 # Links hold a step's number and a letter, so neither may change its meaning.
 STEPS = (
-    Step("What the log says", "log", {}, _LOG, log_words.what_the_log_says, log_pictures.what_the_log_says),
-    Step("The hidden cause", "log", {"wind": True}, _LOG, log_words.the_hidden_cause, log_pictures.the_hidden_cause),
-    Step(
-        "More data", "data", {"episodes": MOST_EPISODES}, ("seed", "walls"), log_words.more_data, log_pictures.more_data
-    ),
-    Step("Watch longer", "log", {"watched": 12}, _LOG, log_words.watch_longer, log_pictures.watch_longer),
-    Step("Toss a coin", "log", _COIN, _LOG, log_words.toss_a_coin, log_pictures.toss_a_coin),
-    Step("Harder nudges", "log", _COIN | {"noise": 1.5}, _LOG, log_words.harder_nudges, log_pictures.harder_nudges),
-    Step("Beyond the log", "ensemble", {}, _ENSEMBLE, ensemble_words.beyond_the_log, ensemble_pictures.beyond_the_log),
-    Step(
-        "Choose the experiment",
-        "study",
-        {"rounds": 2, "rival": "gaps"},
-        _ENSEMBLE,
-        ensemble_words.choose_the_experiment,
-        ensemble_pictures.choose_the_experiment,
-    ),
-    Step(
-        "The back door",
-        "adjust",
-        {"adjust": ["velocity", "wind"]},
-        _LOG,
-        adjust_words.the_back_door,
-        adjust_pictures.the_back_door,
-    ),
-    Step(
-        "Adjust for more",
-        "adjust",
-        _COIN | {"adjust": ["velocity", "later_velocity"]},
-        _LOG,
-        adjust_words.the_mediator,
-        adjust_pictures.the_adjustment,
-    ),
-    Step(
-        "Adjust for the noise",
-        "adjust",
-        {"noise": 0.35, "adjust": ["velocity", "dice"]},
-        _LOG,
-        adjust_words.the_dice,
-        adjust_pictures.the_adjustment,
-    ),
-    Step(
-        "Follow the noise",
-        "adjust",
-        {"instrument": True},
-        _LOG,
-        adjust_words.the_instrument,
-        adjust_pictures.the_adjustment,
-    ),
+    Step("What the log says", "log", {}, _LOG, log.what_the_log_says),
+    Step("The hidden cause", "log", {"wind": True}, _LOG, log.the_hidden_cause),
+    Step("More data", "data", {"episodes": MOST_EPISODES}, ("seed", "walls"), log.more_data),
+    Step("Watch longer", "log", {"watched": 12}, _LOG, log.watch_longer),
+    Step("Toss a coin", "log", _COIN, _LOG, log.toss_a_coin),
+    Step("Harder nudges", "log", _COIN | {"noise": 1.5}, _LOG, log.harder_nudges),
+    Step("Beyond the log", "ensemble", {}, _ENSEMBLE, ensemble.beyond_the_log),
+    Step("Choose the experiment", "study", {"rounds": 2, "rival": "gaps"}, _ENSEMBLE, ensemble.choose_the_experiment),
+    Step("The back door", "adjust", {"adjust": ["velocity", "wind"]}, _LOG, adjusting.the_back_door),
+    Step("Adjust for more", "adjust", _COIN | {"adjust": ["velocity", "later_velocity"]}, _LOG, adjusting.the_mediator),
+    Step("Adjust for the noise", "adjust", {"noise": 0.35, "adjust": ["velocity", "dice"]}, _LOG, adjusting.the_dice),
+    Step("Follow the noise", "adjust", {"instrument": True}, _LOG, adjusting.the_instrument),
 )
 
 

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-from .errors import UserError
+from ..errors import UserError
 
 
 def check_writable(path: Path, *, force: bool, inputs: Iterable[Path | None] = ()) -> None:

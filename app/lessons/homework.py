@@ -2,6 +2,12 @@
 
 import re
 
+from ..settings.lesson import LogSettings
+from ..settings.parameters import names_of
+
+WORLD = tuple(names_of(LogSettings))
+"""The settings that decide a student's log."""
+LOG_COLUMNS = ("velocity", "belief", "nudge", "distance", "dice")
 SLOPE_SETTINGS = {question: f"{question}_slope" for question in ("state", "belief", "instrument")}
 MOST_CHARACTERS = 60
 TYPED_SLOPE = r"\s*([\-+−–]?\s*(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][\-+]?[0-9]+)?)\.?\s*(?:(?:[±mM]|\+/?-).*)?"

@@ -14,9 +14,9 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..cases.limits import MOST_ANSWERS_FILE_MB
-from ..cases.reading import check_readable, quoted, read_text
 from ..errors import UserError
+from .limits import MOST_ANSWERS_FILE_MB
+from .reading import check_readable, quoted, read_text
 
 _SEPARATORS = "\t,;"  # The first wins a tie, so that a single column of "Last, First" stays whole.
 _ROWS_BEFORE_HEADER = 20

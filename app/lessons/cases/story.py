@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ....sim.choice import Cases, Problem, two_bit_problem
 from ....sim.choice.worlds import CELLS, EXPERIMENTS, VARIABLES, Intervention
-from ...render.readouts import listed
+from ..readouts import listed
 
 
 class Story(NamedTuple):

@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..cases.reading import printable
+from .reading import printable
 
 _WIDEST_NAME = 40
 

@@ -6,10 +6,10 @@ from .... import sim
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
 from ....sim.study import STUDY_ROUNDS, STUDY_SEEDS
-from ...render.readouts import fine, listed, metres
-from ...render.series import SERIES
 from ...settings.parameters import Values
-from ..ensemble.frames import automatic
+from ..ranks import automatic
+from ..readouts import fine, listed, metres
+from ..series import SERIES
 from .step import LETTERS, Scale, Wording
 
 _RATIOS = Scale(("Less than twice as large", "Two to five times as large", "More than five times as large"), (2, 5))

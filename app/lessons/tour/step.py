@@ -1,9 +1,8 @@
 """What a step of the tour is made of."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
-from ...render.frame import Frame
 from ...settings.parameters import Values
 
 LETTERS = ("a", "b", "c")
@@ -53,20 +52,9 @@ class Wording(NamedTuple):
     also_right: str = ""  # letters that lost only by chance
 
 
-class Picture(NamedTuple):
-    """What a slide shows beside its words."""
-
-    caption: str
-    plots: Mapping[str, Any] = {}  # at most one scene, by the name of its plot
-    diagram: str = ""
-    rolls: Frame | None = None  # for the Courtyard
-    without_wind: "Picture | None" = None  # takes its place while each episode's wind is hidden
-
-
 class Step(NamedTuple):
     title: str  # Every title is in view from the start, so none may hint at an answer.
     place: str  # the card or section of the lesson in which to explore it
     controls: Values  # where they differ from the lesson's defaults
     follows: tuple[str, ...]  # the student's settings that its numbers depend on
     wording: Callable[[Values], Wording]
-    pictures: Callable[[Values], tuple[Picture, Picture]]  # before the guess, and after

@@ -1,0 +1,1 @@
+"""Reading and writing people's files: safe writes, tables, quoting and limits."""
