@@ -1,6 +1,5 @@
 """The cards, for a teacher's own Panel app or a notebook."""
 
-import json
 from os import PathLike
 from typing import Any, ClassVar
 
@@ -9,14 +8,14 @@ from panel.param import Param
 from panel.viewable import Viewer
 from panel.widgets import FloatInput, IntInput
 
+from .component import Widget
 from .lessons.cases.deck import read_deck
 from .page.browser import browser_config, plot_block
 from .page.config import PageConfig
 from .page.markup import markup_of
 from .page.requests import first_requests
 from .page.schema import SPECS, PageSettings, opened
-from .render.assets import script, styles
-from .server.channel import Channel
+from .render.assets import styles
 from .settings.parameters import Stepped
 from .settings.text import as_text
 from .workers.scheduler import SCHEDULER
@@ -31,14 +30,6 @@ def _use_field_where_empty(kind: type[param.Parameter], usual: Any, field: Any) 
 
 _use_field_where_empty(param.Integer, Param.mapping[param.Integer], IntInput)
 _use_field_where_empty(Stepped, Param.mapping[param.Number], FloatInput)
-
-
-class CardChannel(Channel):
-    """A channel that also draws its view, inside the component."""
-
-    start = param.String(doc="JSON of all that the view starts from")
-
-    _esm = script("page/card.js") + "\nexport default { render: entry.render };"
 
 
 class Card(Viewer):
@@ -58,15 +49,15 @@ class Card(Viewer):
             settings.param.update(values)
         self._config = _STANDARD
 
-    def __panel__(self) -> CardChannel:
+    def __panel__(self) -> Widget:
         config, values = self._config, opened(self.settings.as_dict() | {"view": self.view})
-        start = {
+        card = {
             "markup": f"<style>{styles()}</style>{markup_of(config).root}",
             "config": browser_config(config),
             "blocks": SCHEDULER.ready(first_requests(config, values)) | {"plots": plot_block()},
             "settings": {name: as_text(value) for name, value in values.items()},
         }
-        return CardChannel(config, self.settings, start=json.dumps(start), sizing_mode="stretch_width")
+        return Widget(config, self.settings, {"card": card})
 
 
 class LogCard(Card):

@@ -1,1 +1,1 @@
-"""The nudgelab command. Each subcommand imports its work when it runs, so only a server waits for Panel."""
+"""The nudgelab command. Only the subcommand that runs is imported."""

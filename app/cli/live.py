@@ -4,6 +4,7 @@ import argparse
 import re
 
 from ..errors import UserError
+from ..live.server import live
 from ..page.config import PageConfig
 from ..settings.parameters import pick
 from . import serve
@@ -17,9 +18,25 @@ def public_url(text: str) -> str:
     return f"{text.rstrip('/')}/"
 
 
+def _host(text: str) -> str:
+    """A whole address, as copied from a browser, gives its host and port."""
+    if not (found := re.fullmatch(r"(?:https?://)?([\w.-]+(?::\d{1,5})?)(?:/.*)?", text.strip().lower())):
+        raise argparse.ArgumentTypeError(f"allows a host such as lab.example.edu or lab:8080, not {text[:40]!r}")
+    return found[1]
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     serve.add_arguments(parser)
     parser.add_argument("--public-url", type=public_url, metavar="URL", help="the address that the QR code gives")
+    parser.add_argument(
+        "--allow-websocket-origin",
+        dest="origins",
+        type=_host,
+        action="append",
+        default=[],
+        metavar="HOST",
+        help="the host in students' links, if a proxy keeps it from the server",
+    )
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--new", dest="resume", action="store_false", help="begin a new class, even just after another")
     which.add_argument("--resume", action="store_true", help="carry on with the last class, however long ago")
@@ -29,8 +46,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     if arguments.processes > 1:
         raise UserError("live allows only --processes 1, since one process counts all the votes")
-    config = PageConfig(*page_settings(arguments))
-    from ..live.server import live
-
-    given = pick(vars(arguments), ("address", "port", "prefix", "origins", "public_url", "resume"))
-    live(config, **given, browser=not arguments.no_browser)
+    config = PageConfig(*page_settings(arguments), host="live")
+    given = pick(vars(arguments), ("origins", "public_url", "resume"))
+    live(config, serve.listening(arguments), **given, browser=not arguments.no_browser)

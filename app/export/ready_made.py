@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import Any
 
-from bokeh.util.paths import static_path
-
 from ...sim.arrays import Progress
 from ..page.config import PageConfig
 from ..page.requests import Request, request_for
@@ -18,10 +16,6 @@ from ..settings.text import every_value
 def deflated(content: bytes) -> str:
     """As small as zlib can make it, in base64. An export has the time for that, which a visitor of a server has not."""
     return base64.b64encode(zlib.compress(content, 9)).decode()
-
-
-def bokeh_js() -> bytes:
-    return (static_path() / "js/bokeh.min.js").read_bytes()
 
 
 def every_request(config: PageConfig) -> list[Request]:

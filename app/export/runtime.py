@@ -25,7 +25,7 @@ _UNUSED_IN_STDLIB = re.compile(
     r"|(pdb|bdb|doctest|pickletools|mailbox|imaplib|smtplib|ftplib|poplib|plistlib|optparse|pstats|trace|_pydecimal)\.py"
 )
 _UNUSED_IN_WHEELS = re.compile(r"/tests/|_tests\.|-linux-|^numpy/(f2py|fft|testing|_pyinstaller)/|\.dist-info/")
-_UNUSED_IN_APP = re.compile(r"(classroom|cli|live|llm|server)/")
+_UNUSED_IN_APP = re.compile(r"(classroom|cli|live|llm|scores|server|workers)/")
 
 
 def _members(archive: bytes) -> Files:

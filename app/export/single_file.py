@@ -3,6 +3,7 @@
 from ...sim.arrays import Progress, no_progress
 from ...sim.choice import Cases
 from ..errors import UserError
+from ..page.browser import bokeh_js
 from ..page.config import PageConfig
 from ..page.html import page_variables
 from ..page.requests import first_requests
@@ -10,7 +11,7 @@ from ..render.templates import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..views import SECTIONS
-from .ready_made import bokeh_js, deflated, every_request, make_blocks
+from .ready_made import deflated, every_request, make_blocks
 
 MOST_BYTES = 8_000_000
 
@@ -30,12 +31,10 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
     _refuse_what_needs_python(config)
     blocks = make_blocks(config, every_request(config), progress)
     first = {request.key: blocks.pop(request.key) for request in first_requests(config, values)}
-    html = render(
-        "page/exported.html",
-        **page_variables(config, values, first),
-        later_blocks=dict(sorted(blocks.items(), key=lambda item: item[0].startswith("table"))),
-        bokeh=deflated(bokeh_js()),
-    )
+    variables = page_variables(config, values, first, "page/file.js")
+    downloads_last = sorted(blocks.items(), key=lambda item: item[0].startswith("table"))
+    variables["later"] |= {"bokeh": deflated(bokeh_js()), **dict(downloads_last)}
+    html = render("page/base.html", **variables)
     if (size := len(html.encode())) > MOST_BYTES:
         raise UserError(
             f"the file would be {size / 1e6:.1f} MB, past the limit of {MOST_BYTES / 1e6:g}; "

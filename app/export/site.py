@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import pickle
 import zlib
 from pathlib import PurePosixPath
@@ -9,6 +10,7 @@ from pathlib import PurePosixPath
 from ...sim.arrays import Progress, no_progress
 from ...sim.choice import Cases
 from ..errors import UserError
+from ..page.browser import bokeh_js
 from ..page.config import PageConfig
 from ..page.html import page_variables
 from ..page.requests import Request, checked_request, first_requests
@@ -16,7 +18,7 @@ from ..render.assets import bundle
 from ..render.templates import STATIC, render
 from ..settings.parameters import Values
 from .folder import ASSETS, LICENCES, PAGE
-from .ready_made import bokeh_js, every_request, make_blocks
+from .ready_made import every_request, make_blocks
 from .runtime import Files, runtime
 
 
@@ -46,16 +48,10 @@ def site_files(values: Values, cases: Cases | None = None, progress: Progress = 
     blocks = make_blocks(config, ready_made_requests(config), progress)
     first = {request.key: blocks.pop(request.key) for request in first_requests(config, values)}
     contents = {
-        "bokeh": add("bokeh.js", bokeh_js()),
         "blocks": {key: add(f"{key.partition('?')[0]}.txt", block.encode()) for key, block in blocks.items()},
         "worker": add("worker.js", bundle(STATIC / "js/site/worker.js").encode()),
         "python": {name: {"address": add(name, content), "size": len(content)} for name, content in python.items()},
     }
-    page = render(
-        "page/site.html",
-        **page_variables(config, values, first),
-        contents=contents,
-        megabytes=round(sum(map(len, python.values())) / 1e6),
-        site_script=bundle(STATIC / "js/site/start.js"),
-    )
-    return files | {PAGE: page.encode()}
+    variables = page_variables(config, values, first, "site/start.js", {"bokeh": add("bokeh.js", bokeh_js())})
+    variables["later"]["contents"] = json.dumps(contents, separators=(",", ":"))
+    return files | {PAGE: render("page/base.html", **variables).encode()}

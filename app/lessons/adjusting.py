@@ -49,11 +49,9 @@ def _outcome(results: Adjustments, estimate: Estimate, unbiased: bool, whose: st
 
 def _lost_positivity(graph: Diagram) -> str:
     causes = [words for name, words in (("wind", "the wind"), ("dice", "the noise")) if name in graph.parents("nudge")]
-    why = (
-        f"with {' and '.join(causes)} held fixed, the nudge never varies"
-        if causes
-        else "every nudge in this log is zero"
-    )
+    why = "every nudge in this log is zero"
+    if causes:
+        why = f"with {' and '.join(causes)} held fixed, the nudge never varies"
     return f"Positivity is lost: {why}. There are no two nudges to compare, so there is no estimate."
 
 

@@ -30,7 +30,14 @@ def _css(*names: str) -> str:
 
 def phone_page(config: PageConfig) -> str:
     script = bundle(STATIC / "js/lesson/courtyard.js", VIEWS / "play/script.js", _HERE / "js/phone.js")
-    return render("phone.html", css=_css("tally", "phone"), script=script, config=config, for_browser=browser_config(config), specs=config.specs)
+    return render(
+        "phone.html",
+        css=_css("tally", "phone"),
+        script=script,
+        config=config,
+        for_browser=browser_config(config),
+        specs=config.specs,
+    )
 
 
 def plain_page(template: str, prefix: str, **context: Any) -> str:

@@ -2,9 +2,7 @@
 
 import asyncio
 import gzip
-import logging
 import threading
-from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -12,8 +10,8 @@ from tornado.ioloop import PeriodicCallback
 
 from ..lessons.readouts import counted
 from ..page.config import PageConfig
-from ..server.handlers import Route
-from ..server.serve import serve
+from ..server.handlers import Route, ServedPage
+from ..server.serve import Listening, serve
 from . import pages
 from .access import NotTheTeacher
 from .address import is_local, join_urls
@@ -83,21 +81,18 @@ def greeting(session: LiveSession, url: str, address: str, others: list[str]) ->
 
 def live(
     config: PageConfig,
-    address: str,
-    port: int,
-    prefix: str,
+    where: Listening,
     browser: bool,
     origins: list[str],
     public_url: str | None,
     resume: bool | None,
 ) -> None:
-    config = replace(config, extra_html=pages.teacher_additions())
     hosts = [*origins, *([urlsplit(public_url).netloc] if public_url else [])]
-    session = LiveSession(config, prefix, hosts)
+    session = LiveSession(config, where.prefix, hosts)
 
     def announce(url: str, address: str) -> str:
         join_url, *others = [public_url] if public_url else join_urls(url, address)
-        archive = Archive(urlsplit(url).port or port)
+        archive = Archive(urlsplit(url).port or where.port)
         session.open(archive, archive.class_to_open(resume), join_url)
         PeriodicCallback(session.heartbeat, _HEARTBEAT_MS).start()
         if not public_url:
@@ -108,9 +103,8 @@ def live(
         session.one_time_key = new_secret() if browser else None
         return f"{url}teach?key={session.one_time_key}"
 
-    logging.getLogger("tornado.access").setLevel(logging.ERROR)  # Refusals would scroll her link out of sight.
-    additions = {"routes": routes(session), "page_path": PAGE_PATH, "origins": hosts, "announce": announce}
+    page = ServedPage(config, pages.teacher_additions())
     try:
-        serve(config, address, port, prefix, 1, browser, **additions)
+        serve(page, where, browser=browser, routes=routes(session), page_path=PAGE_PATH, announce=announce)
     finally:
         session.close()

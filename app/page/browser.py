@@ -33,3 +33,9 @@ def plot_block() -> str:
     from ..render.plots import packed_plots  # Only this needs Bokeh, which is slow to import.
 
     return packed_plots(ALL_PLOTS)
+
+
+def bokeh_js() -> bytes:
+    from bokeh.util.paths import static_path
+
+    return (static_path() / "js/bokeh.min.js").read_bytes()

@@ -77,3 +77,7 @@ class PageConfig:
         return specs | {
             name: {**specs[name], **more} for each in self._adaptations for name, more in each.specs.items()
         }
+
+
+PANEL_PAGE = PageConfig(host="panel")
+"""Panel runs app/main.py afresh for each visitor, so what they all share is made here."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..errors import UserError
 from ..settings.parameters import Values
 from ..settings.text import Spec
+from .config import PageConfig
 from .schema import DEFAULTS, SPECS, opened, parse
 
 
@@ -40,6 +41,12 @@ def is_offered(spec: Spec, value: object) -> bool:
         return False
     items = value if isinstance(value, list) and spec["kind"] == "names" else [value]
     return "only" not in spec or all(item in spec["only"] for item in items)
+
+
+def read_arguments(config: PageConfig, arguments: Mapping[str, list[bytes]]) -> Values:
+    """The settings of a request's query, as Tornado parses it."""
+    pairs = [(key, text.decode(errors="replace")) for key, texts in arguments.items() for text in texts]
+    return read_link(pairs, config.defaults, config.specs)[0]
 
 
 def read_link(

@@ -1,1 +1,1 @@
-"""Serving the page with Tornado and Panel."""
+"""`nudgelab serve`: the page and its blocks over plain HTTP, with no sessions."""

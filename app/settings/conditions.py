@@ -22,7 +22,7 @@ VISIBILITY: Derived = {
     "touring": ["step answers !plot"],  # Even the tour's questions hold answers.
     "paged": ["touring", "view=lesson", "view=play", "view=experiments"],  # the links to other pages
 }
-BROWSER_FLAGS = ("lost", "fetching")  # These say how the connection is doing.
+BROWSER_FLAGS = ("lost", "fetching")  # a Panel component has lost its server; a download is on its way
 
 
 def holds(condition: str, flags: Collection[str]) -> bool:

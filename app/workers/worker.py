@@ -1,6 +1,6 @@
 """A process that does jobs for the scheduler.
 
-A thread would not do: making a block holds the interpreter's lock, for which every visitor's messages would then wait.
+A thread would not do: making a block holds the interpreter's lock, for which every visitor's requests would then wait.
 A pool would not either, since it can neither hear a running job's progress nor stop it.
 """
 
@@ -10,53 +10,16 @@ import os
 import signal
 import sys
 import threading
-import time
-from collections.abc import Callable
 from multiprocessing import Pipe
 from typing import Any
 
 from loky import wrap_non_picklable_objects
 from loky.backend.process import LokyProcess  # multiprocessing's own would run a teacher's script again
 
-from ..errors import UserError
+from ..page.jobs import FAILURE, KeepGoing, Make, Result, run_job
 
-_PROGRESS_INTERVAL = 0.1  # s
-_FAILURE = {"error": "The server could not work this out.", "passing": True}
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 _log = logging.getLogger(__name__)
-
-Result = dict[str, Any]
-"""{"progress": share} now and then, and at the end {"block": packed} or {"error": message}."""
-Make = Callable[[Callable[[float], None]], str]
-"""Makes a packed block, and reports its progress."""
-KeepGoing = Callable[[float], bool]
-"""Hears the share of a job that is done, and says whether to go on."""
-
-
-class _AbandonedError(Exception):
-    """Nobody is waiting for this job any longer."""
-
-
-def run_job(make: Make, keep_going: KeepGoing) -> Result | None:
-    """A job's last result, or None if it was abandoned."""
-    last_told = time.monotonic()
-
-    def progress(done: float) -> None:
-        nonlocal last_told
-        if time.monotonic() - last_told > _PROGRESS_INTERVAL:
-            if not keep_going(round(float(done), 3)):
-                raise _AbandonedError
-            last_told = time.monotonic()
-
-    try:
-        return {"block": make(progress)}
-    except _AbandonedError:
-        return None
-    except UserError as error:
-        return {"error": str(error)}
-    except Exception:
-        _log.exception("Could not make a block")
-        return _FAILURE
 
 
 def _work_for(server: Any, niceness: int) -> None:
@@ -88,9 +51,9 @@ class Worker:
         self._niceness = niceness
         self.process: Any = None
 
-    def __call__(self, make: Make, keep_going: KeepGoing) -> Result | None:
+    def __call__(self, make: Make, keep_going: KeepGoing) -> Result:
         if _is_exiting():
-            return _FAILURE
+            return FAILURE
         try:
             if not (self.process and self.process.is_alive()):
                 self._start()
@@ -101,7 +64,7 @@ class Worker:
             if not _is_exiting():
                 _log.error("A worker stopped during a job: %r", error)
             self.process = None
-            return _FAILURE
+            return FAILURE
         return reply
 
     def _start(self) -> None:

@@ -31,9 +31,10 @@ interface Rule {
   [field: string]: any;
 }
 
-/** app/page/config.py */
+/** app/page/browser.py */
 interface Config {
-  host: "server" | "card" | "file" | "site";
+  host: "server" | "live" | "panel" | "card" | "file" | "site";
+  addresses: Record<string, string>;
   specs: Record<string, Spec>;
   defaults: State;
   rules: Rule[];
@@ -72,22 +73,24 @@ interface Moment {
   time: number;
 }
 
-/** One message about a block (app/server/channel.py). */
+/** app/page/jobs.py */
 interface Result {
-  key: string;
   block?: string;
-  piece?: string;
   progress?: number;
   error?: string;
   passing?: boolean;
 }
 
-/** A line to whatever makes blocks. Its messages are JSON. */
-interface Port {
-  send(text: string): void;
-  onMessage(listener: (text: string) => void): void;
-  onClose(listener: () => void): void;
+interface BlockRequest {
+  signal: AbortSignal;
+  /** Nobody needs it yet, so a source may decline. */
+  isAhead: boolean;
+  isRetry: boolean;
+  onProgress(share: number): void;
 }
+
+/** Gives a packed block, or nothing if it declines. It throws if the block cannot be had. */
+type BlockSource = (key: string, request: BlockRequest) => Promise<string | undefined>;
 
 type Widget = import("./view/widget.js").Widget;
 type Part = import("./view/part.js").Part;
@@ -95,6 +98,6 @@ type Plot = import("./view/plot.js").Plot;
 
 declare const Bokeh: any;
 interface Window {
-  nudgelab: Widget & { attachPanel?: (model: any) => void };
+  nudgelab: Widget;
   Bokeh?: unknown;
 }

@@ -27,7 +27,7 @@ def test_cards_share_settings_only_when_asked():
 
 
 def test_a_card_starts_with_its_first_frame():
-    start = json.loads(EnsembleCard(log_range=1.2).__panel__().start)
+    start = json.loads(EnsembleCard(log_range=1.2).__panel__().start)["card"]
     assert start["settings"]["view"] == "ensemble"
     assert list(start["blocks"]) == ["ensemble?log_range=1.2&first_nudges=12&seed=0&rounds=0", "plots"]
 
@@ -57,14 +57,14 @@ def test_a_card_is_answered_where_panel_speaks_through_ipywidgets(monkeypatch):
     widget, sent = pn.ipywidget(card), []
     monkeypatch.setattr(widget, "send", lambda content: sent.append(content["payload"]))
     key = request_for(PageConfig(), "log", card.settings.as_dict() | {"watched": 12, "seed": 41}).key
-    message = json.dumps({"settings": {"watched": "12"}, "ask": {key: True}})
     (model,) = widget._model.select({"type": ReactiveESM})
-    values = {"type": "map", "entries": [["model", {"id": model.id}], ["data", message]]}
-    event = {"type": "event", "name": "data_event", "values": values}
 
     async def kernel():
-        content = {"event": "jsevent", "kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-        widget._handle_custom_msg(content, [])
+        for message in {"settings": {"watched": "12"}}, {"ask": key, "ahead": False}:
+            values = {"type": "map", "entries": [["model", {"id": model.id}], ["data", json.dumps(message)]]}
+            event = {"type": "event", "name": "data_event", "values": values}
+            content = {"event": "jsevent", "kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+            widget._handle_custom_msg(content, [])
         async with asyncio.timeout(30):
             while not any(key in each and "block" in each for each in sent):
                 await asyncio.sleep(0.05)

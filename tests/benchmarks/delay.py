@@ -1,4 +1,4 @@
-"""A loopback relay that adds a round trip, to websockets as well as to HTTP."""
+"""A loopback relay that adds a round trip."""
 
 import asyncio
 import contextlib

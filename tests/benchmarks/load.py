@@ -1,4 +1,4 @@
-"""A class at once, on real Bokeh connections to one `nudgelab serve` on loopback. docs/deployment.md has the method.
+"""A class at once, on real connections to one `nudgelab serve` on loopback. docs/deployment.md has the method.
 
 For one scenario, or a shorter run, from tests/: python -m benchmarks.load busy --students 50 --arrival 5 --stay 10
 """
@@ -23,9 +23,10 @@ from nudgelab.app.page.schema import DEFAULTS, SPECS, PageSettings
 from nudgelab.app.server.sockets import allow_many_sockets
 from nudgelab.app.settings.text import every_value
 from nudgelab.app.workers.scheduler import CACHE_BYTES
+from support.fetching import fetch, text_of
 from support.servers import nudgelab_server
-from support.student import Student
-from support.visitor import body_of, fetch
+
+from .student import Student
 
 TARGET_WAIT = 0.25  # s, for 95 % of server-answered actions
 LAST_ANSWER = 10  # s after the end. A student who is still waiting then counts as an error.
@@ -105,10 +106,6 @@ def cpu_seconds(server):
     return np.array([sum(sum(process.cpu_times()[:2]) for process in family(server)), time.process_time()])
 
 
-async def health(server):
-    return json.loads(body_of(await fetch(f"{server.url}health")))
-
-
 async def teach(server, size, arrival, stay, own_seeds=False, heavy=False):
     lesson, start = Lesson(), time.monotonic()
     ends, idle, work = start + arrival + stay, memory(server), []
@@ -136,9 +133,9 @@ async def teach(server, size, arrival, stay, own_seeds=False, heavy=False):
         task.cancel()
     for student in (*lesson.students, *lesson.heavy.values()):
         lesson.errors += student.errors
-        student.leave()
+        await student.leave()
     lesson.errors += server.output.splitlines()[1:]  # After its address, the server prints only faults.
-    lesson.cached = (await health(server))["cached_bytes"]
+    lesson.cached = json.loads(text_of(fetch(f"{server.url}health")))["cached_bytes"]
     return lesson
 
 
@@ -208,33 +205,6 @@ def largest(options):
     return report("The largest that meets the targets", held)
 
 
-async def come_and_go(server, size):
-    """Resident memory with a class present, and once it has gone."""
-    students = [Student(server.url) for _ in range(size)]
-    for student in students:
-        await student.arrive()
-    present = memory(server)
-    for student in students:
-        student.leave()
-    left = time.monotonic()
-    async with asyncio.timeout(60):
-        while (await health(server))["visitors"]:
-            await asyncio.sleep(0.25)
-    return present, memory(server), time.monotonic() - left
-
-
-def release(options):
-    """Python keeps freed memory for reuse, so release shows as later classes that add nothing."""
-    with warm_server() as server:
-        idle = memory(server)
-        present, gone, took = zip(*(asyncio.run(come_and_go(server, options.students)) for _ in range(4)), strict=True)
-    return [
-        f"The idle server holds {idle / MB:.0f} MB. Four classes of {options.students} in turn took it to "
-        f"{', '.join(f'{each / MB:.0f}' for each in present)} MB, and it held {gone[-1] / MB:.0f} MB after the last. "
-        f"Every visitor was released within {max(took):.0f} s of leaving."
-    ]
-
-
 def caches(options):
     """What the caches of fits in app/views/ hold when full of their largest entries."""
     modules = [module for name, module in sys.modules.items() if name.startswith("nudgelab.app.views.")]
@@ -256,7 +226,7 @@ def caches(options):
     return [f"Full caches hold {CACHE_BYTES / MB:.0f} MB of blocks and {full / MB:.0f} MB of fits in each process."]
 
 
-SCENARIOS = {each.__name__: each for each in (shared, busy, seeds, largest, release, caches)}
+SCENARIOS = {each.__name__: each for each in (shared, busy, seeds, largest, caches)}
 COLUMNS = (
     *("class", "errors", "all have their page (slowest page)", "server-answered actions", "median", "95 %"),
     *("memory a student", "blocks cached", "cores: server (students)"),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 from support.chromium import chromium
-from support.servers import nudgelab, nudgelab_server, panel_server
+from support.servers import ROOT, nudgelab, nudgelab_server, panel_server
 from support.widget import Widget
 
 from .compressing_host import compressing_host
@@ -160,14 +160,16 @@ def main():
         nudgelab("export", "--site", folder / "site", check=True)
         stock = stack.enter_context(panel_server(HERE / "yardstick.py"))
         server, browser = stack.enter_context(nudgelab_server()), stack.enter_context(chromium())
+        panel_app = stack.enter_context(panel_server(ROOT / "app"))
         host = stack.enter_context(compressing_host(folder))
         far = f"http://127.0.0.1:{stack.enter_context(delayed(server.port, 0.1))}/"
         yardstick, unused = {"yardstick": (stock.url, use_yardstick)}, server.url + "?seed={seed}"
         hosted = {"served": server.url, "file": f"{host}lesson.html", "site": f"{host}site/index.html"}
-        addresses = hosted | {"served, unused seed": unused, "served, +100 ms": far}
+        addresses = hosted | {"served, unused seed": unused, "served, +100 ms": far, "panel serve app": panel_app.url}
         sections = {"file": (file.as_uri(), use_sections), "served, unused seed": (unused, use_sections)}
 
-        Visit(browser, stock.url, defaultdict(list)).context.close()  # Its server warms up.
+        for url in stock.url, panel_app.url:  # Their servers warm up.
+            Visit(browser, url, defaultdict(list)).context.close()
         first_screen = {name: (url, use_first_screen) for name, url in addresses.items()}
         print_table("The first screen", measure(browser, yardstick | first_screen))
         loads = {name: (url, lambda visit: None) for name, url in hosted.items()}

@@ -1,18 +1,10 @@
-"""The page is served from a checkout by `panel serve app`, and from a wheel in a fresh environment."""
+"""The page is served from a wheel in a fresh environment."""
 
 import shutil
 import subprocess
 import sys
 
-from support.servers import PROGRAMS, ROOT, nudgelab_server, panel_server
-
-
-def test_panel_serve_app(open_page):
-    with panel_server("app", cwd=ROOT) as server:
-        widget = open_page(f"{server.url}?x=²&noise=0.5?watched=2&theme=projector").shows(slope_state="0.13")
-        widget.connected().slide("watched", 12).shows(slope_state="0.30").press("Spend 4").shows(worst_random="2.04")
-        widget.page.close()
-        assert "Traceback" not in server.output
+from support.servers import PROGRAMS, ROOT, nudgelab_server
 
 
 def test_a_wheel_serves_the_page_from_another_folder(open_page, tmp_path):
@@ -29,7 +21,7 @@ def test_a_wheel_serves_the_page_from_another_folder(open_page, tmp_path):
     elsewhere.mkdir()
     (elsewhere / "app.py").write_text("raise SystemExit('a teacher’s own app.py must not be imported')")
     with nudgelab_server(program=str(programs / "nudgelab"), cwd=elsewhere) as server:
-        widget = open_page(server.url).connected().shows(slope_state="0.13", true_effect="1.44")
+        widget = open_page(server.url).shows(slope_state="0.13", true_effect="1.44")
         widget.press("Spend 4").press("Spend 4").shows(worst_random="2.44", worst_disagreement="0.81")
         assert "Yes, B" in widget.press("Which experiment?", "link").press("Glimpse U").sentence("case")
         widget.page.close()

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { mock, test } from "node:test";
 import { unpack } from "../../static/js/transport/blocks.js";
+import { Failure } from "../../static/js/transport/download.js";
 import { keysAround, locate } from "../../static/js/transport/keys.js";
 import { Store } from "../../static/js/transport/store.js";
 import { columnsOf } from "../../static/js/view/layers.js";
@@ -15,48 +16,69 @@ test("a block that Python packed unpacks to its decimals, with one object for a 
   assert.equal(unpacked.frame("a").data.shared, unpacked.frame("b").data.shared);
 });
 
-test("neighbours follow the rules, and reach along the whole control that is in hand", () => {
+test("neighbours follow the rules, and reach along the whole of the active slider", () => {
   const state = { ...config.defaults, rounds: 2 };
   assert(keysAround(config, "ensemble", state).includes("ensemble?log_range=1.2&first_nudges=12&seed=0&rounds=0"));
   assert.deepEqual(
-    [undefined, "watched"].map((inHand) => keysAround(config, "log", state, inHand).length),
+    [undefined, "watched"].map((activeSlider) => keysAround(config, "log", state, activeSlider).length),
     [3, 16],
   );
   assert.equal(locate(config, "log", state).frame, "0.1");
 });
 
+/** Each request that the store makes is kept, for the test to answer. */
 function storeThatRecords() {
-  const sent = [];
-  return [
-    new Store(
-      () => undefined,
-      { open: true, send: (message) => sent.push(message) },
-      () => {},
-    ),
-    sent,
-  ];
+  const requests = [];
+  const source = (key, request) =>
+    new Promise((resolve, reject) => requests.push({ key, ...request, resolve, reject }));
+  let changed = () => {};
+  const nextChange = () =>
+    new Promise((resolve) => {
+      changed = resolve;
+    });
+  return { store: new Store(source, () => changed()), requests, nextChange };
 }
 
-test("the store asks once, drops what is overtaken, and joins pieces", async () => {
-  const [store, sent] = storeThatRecords();
-  for (const key of ["a", "a", "b"]) store.want([key], ["ahead"]);
-  assert.deepEqual(sent, [
-    { ask: { a: true }, drop: {} },
-    { ask: { b: true }, drop: { a: 1 } },
-  ]);
-  await store.receive({ key: "b", piece: block.slice(0, 100), progress: 0.5 });
-  await store.receive({ key: "b", block: block.slice(100) });
+test("the store asks once, gives up what is overtaken, and only then looks ahead", async () => {
+  const { store, requests, nextChange } = storeThatRecords();
+  for (const key of ["a", "a", "b"]) store.want([key], ["c"]);
+  requests[1].resolve(block);
+  await nextChange();
+  store.want(["b"], ["c"]);
+  assert.deepEqual(
+    requests.map(({ key, signal, isAhead }) => [key, signal.aborted, isAhead]),
+    [
+      ["a", true, false],
+      ["b", false, false],
+      ["c", false, true],
+    ],
+  );
   assert.deepEqual(store.get("b").block.frame("a").data.shared, ["once"]);
 });
 
-test("a passing failure is forgotten, so that it is asked for again, and a refusal is not", async () => {
+test("a passing failure or a block cut short is asked for again, and a refusal is not", async () => {
   mock.timers.enable({ apis: ["setTimeout"] });
-  const [store] = storeThatRecords();
-  await store.receive({ key: "a", error: "failed", passing: true });
-  await store.receive({ key: "b", error: "refused" });
-  mock.timers.tick(500);
+  globalThis.location = { protocol: "http:" };
+  globalThis.self = {};
+  const { store, requests, nextChange } = storeThatRecords();
+  store.want(["a", "b", "c"], []);
+  const endings = [
+    () => requests[0].reject(new Failure("failed", true)),
+    () => requests[1].resolve(block.slice(0, 100)),
+    () => requests[2].reject(new Failure("refused")),
+  ];
+  for (const end of endings) await Promise.all([nextChange(), end()]);
+  assert(["a", "b", "c"].every((key) => store.get(key).error));
+  mock.timers.tick(1000);
   mock.timers.reset();
-  assert.deepEqual([store.get("a"), store.get("b")], [undefined, { error: "refused" }]);
+  store.want(["a", "b", "c"], []);
+  assert.deepEqual(
+    requests.slice(3).map(({ key, isRetry }) => [key, isRetry]),
+    [
+      ["a", true],
+      ["b", true],
+    ],
+  );
 });
 
 test("an animated line shows its points up to the time played", () => {

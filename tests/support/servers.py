@@ -3,10 +3,7 @@
 import contextlib
 import functools
 import http.server
-import math
-import select
 import socket
-import socketserver
 import subprocess
 import sys
 import tempfile
@@ -19,6 +16,14 @@ from typing import ClassVar
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent
 NUDGELAB = str(PROGRAMS / "nudgelab")
+
+
+def wait_until(condition, patience=60):
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
 
 
 def free_port():
@@ -49,10 +54,8 @@ def running(command, port, path="/", **options):
         process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
         server = Server(process, port, f"http://127.0.0.1:{port}{path}", Path(output.name))
         try:
-            deadline = time.monotonic() + 90
-            while not _listening(port):
-                assert process.poll() is None and time.monotonic() < deadline, server.output
-                time.sleep(0.05)
+            wait_until(lambda: _listening(port) or process.poll() is not None)
+            assert process.poll() is None, server.output
             yield server
         finally:
             process.terminate()
@@ -72,11 +75,11 @@ def nudgelab_server(*flags, port=None, program=NUDGELAB, **options):
     return running([program, "serve", "--no-browser", "--port", str(port), *flags], port, **options)
 
 
-def panel_server(script, **options):
-    port = free_port()
+def panel_server(script, *flags, port=None, path=None, **options):
+    port = port or free_port()
     command = [str(PROGRAMS / "panel"), "serve", str(script), "--address", "127.0.0.1", "--port", str(port)]
-    command += ["--allow-websocket-origin", f"127.0.0.1:{port}"]
-    return running(command, port, f"/{Path(script).stem}", **options)
+    command += ["--allow-websocket-origin", f"127.0.0.1:{port}", *flags]
+    return running(command, port, path or f"/{Path(script).stem}", **options)
 
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):
@@ -98,25 +101,3 @@ def static_host(folder, handler=QuietFiles):
 def nudgelab(*arguments, **options):
     """Run the command to its end."""
     return subprocess.run([NUDGELAB, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)
-
-
-@contextlib.contextmanager
-def throttled(port):
-    """A relay to `port`. Its answers come at the relay's `bytes_per_second`, which can be changed at any time."""
-
-    class Carry(socketserver.BaseRequestHandler):
-        def handle(self):
-            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)) as far:
-                while True:
-                    for end in select.select([self.request, far], [], [])[0]:
-                        if not (data := end.recv(8192)):
-                            return
-                        time.sleep(len(data) / relay.bytes_per_second if end is far else 0)
-                        (self.request if end is far else far).sendall(data)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Carry) as relay:
-        relay.daemon_threads, relay.bytes_per_second = True, math.inf
-        relay.url = f"http://127.0.0.1:{relay.server_address[1]}/"
-        threading.Thread(target=relay.serve_forever, daemon=True).start()
-        yield relay
-        relay.shutdown()

@@ -33,10 +33,6 @@ class Widget:
         expect(self.scope.locator("[data-part][aria-busy=true]:visible")).to_have_count(0)
         return self
 
-    def connected(self):
-        self.scope.locator("[data-connected]").first.wait_for()
-        return self.settled()
-
     def control(self, role, name):
         return self.scope.get_by_role(role, name=name)
 

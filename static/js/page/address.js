@@ -37,7 +37,7 @@ export class AddressBar {
   /** @param {State} before */
   #follow(before) {
     // A frame keeps out of its course page's history.
-    if (!this.#travelling && parent === window && this.widget.areElsewhere(before, this.widget.state)) {
+    if (!this.#travelling && parent === window && this.widget.differInPlace(before, this.widget.state)) {
       if (this.#timer && this.#mayCallNow) this.#catchUp(before);
       this.#needsNewEntry = true;
     }

@@ -1,15 +1,17 @@
-// Starts a whole page, served or exported.
+// Starts a whole page, wherever its blocks come from.
 import { flagsOf, holds } from "../state/flags.js";
 import { readLink } from "../state/link.js";
+import { MissingFile } from "../transport/download.js";
+import { PLOTS } from "../transport/keys.js";
 import { all, one } from "../view/dom.js";
 import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
 import { keepDrafts } from "./drafts.js";
 import { reportHeight } from "./frame-height.js";
 import { noteCutLink } from "./hand-in.js";
-import { arrived, loadPlots } from "./scripts.js";
-import { connectToServer } from "./served.js";
+import { arrived, loadScript, nextPaint, whenArrived } from "./scripts.js";
 import { bindShare } from "./share.js";
+import { reloadIfStale } from "./stale.js";
 
 /** @type {(root: HTMLElement, notes: string[]) => void} */
 function showNotes(root, notes) {
@@ -20,8 +22,9 @@ function showNotes(root, notes) {
   template.replaceWith(template.content);
 }
 
-/** @param {Widget} widget */
+/** @param {Widget} widget Markup that the first screen does not show comes after the script. */
 function renderWhileThePageArrives(widget) {
+  if (document.readyState !== "loading") return;
   const timer = setInterval(() => widget.render(), 100);
   addEventListener("DOMContentLoaded", () => {
     clearInterval(timer);
@@ -47,20 +50,45 @@ function putAwayUnwanted(root, flags) {
   }
 }
 
-const root = one(document, ".nudgelab");
-const [config, blocks] = ["#config", "#blocks"].map((id) => JSON.parse(one(document, id).textContent));
-const { state, notes } = readLink(config, location.search);
-noteCutLink(config, notes);
-showNotes(root, [...notes.values()]);
-putAwayUnwanted(root, flagsOf(config, state));
-const widget = new Widget(root, config, state, (key) => blocks[key] ?? arrived(key));
-window.nudgelab = widget;
-const addressBar = new AddressBar(widget);
-// A link may imply more than it says. One with a slip stays as it came, so that it can be mended.
-if (location.search && !notes.size) addressBar.write();
-bindShare(widget);
-if (one(root, "[data-draft]")) keepDrafts(widget);
-reportHeight();
-renderWhileThePageArrives(widget);
-loadPlots(widget);
-if (config.host === "server") connectToServer(widget, () => addressBar.write());
+/**
+ * @param {(key: string, request: BlockRequest, config: Config) => ReturnType<BlockSource>} fetchBlock gives a block
+ *   that is not among the first screen's
+ * @param {(config: Config) => Promise<unknown>} loadBokeh
+ */
+export function startPage(fetchBlock, loadBokeh = ({ addresses }) => loadScript(addresses.bokeh)) {
+  const root = one(document, ".nudgelab");
+  const [config, firstBlocks] = ["#config", "#blocks"].map((id) => JSON.parse(one(document, id).textContent));
+  const { state, notes } = readLink(config, location.search);
+  noteCutLink(config, notes);
+  showNotes(root, [...notes.values()]);
+  putAwayUnwanted(root, flagsOf(config, state));
+
+  async function plots() {
+    const layouts = await whenArrived("layouts");
+    await nextPaint();
+    if (!window.Bokeh) await loadBokeh(config);
+    Bokeh.set_log_level("warn");
+    return layouts;
+  }
+  /** @type {BlockSource} */
+  async function source(key, request) {
+    try {
+      return firstBlocks[key] ?? (await (key === PLOTS ? plots() : fetchBlock(key, request, config)));
+    } catch (error) {
+      if (error instanceof MissingFile && !request.isAhead) reloadIfStale(() => addressBar.write());
+      throw error;
+    }
+  }
+
+  const widget = new Widget(root, config, state, source, arrived);
+  window.nudgelab = widget;
+  const addressBar = new AddressBar(widget);
+  // A link may imply more than it says. One with a slip stays as it came, so that it can be mended.
+  if (location.search && !notes.size) addressBar.write();
+  bindShare(widget);
+  if (one(root, "[data-draft]")) keepDrafts(widget);
+  reportHeight();
+  renderWhileThePageArrives(widget);
+  addEventListener("online", () => widget.retry());
+  return { widget, addressBar };
+}

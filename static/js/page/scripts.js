@@ -1,12 +1,7 @@
-// Large scripts load only once the first screen has been painted.
-import { inflate } from "../transport/blocks.js";
-import { one } from "../view/dom.js";
+// What comes later in the page than its script, and BokehJS, which loads once the first screen has been painted.
+import { copyOfScript } from "../transport/download.js";
 
-/** @type {(options: Partial<HTMLScriptElement>) => Promise<unknown>} */
-export const loadScript = (options) =>
-  new Promise((onload) =>
-    document.head.append(Object.assign(document.createElement("script"), { async: false, onload }, options)),
-  );
+const POLL_INTERVAL = 50; // ms
 
 /** @type {(id: string) => string | undefined} A file may still be arriving. An element is whole once it ends in a newline. */
 export function arrived(id) {
@@ -14,40 +9,35 @@ export function arrived(id) {
   return text?.endsWith("\n") ? text : undefined;
 }
 
-/** @type {(widget: Widget, isDone: () => unknown) => Promise<void>} Checked at each render; waits for the paint. */
-export function after(widget, isDone) {
-  return new Promise((resolve) => {
-    const check = () => {
-      if (!isDone()) return;
-      widget.removeEventListener("render", check);
-      // A tab in the background, or a frame off the screen, is not painted.
-      setTimeout(resolve, 100);
-      requestAnimationFrame(() => setTimeout(resolve));
-    };
-    widget.addEventListener("render", check);
-    check();
-  });
+/** @type {(id: string) => Promise<string>} */
+export async function whenArrived(id) {
+  while (!arrived(id) && document.readyState === "loading") {
+    await new Promise((resolve) => {
+      setTimeout(resolve, POLL_INTERVAL);
+      document.addEventListener("readystatechange", resolve, { once: true });
+    });
+  }
+  const text = arrived(id);
+  if (!text) throw new Error("The page was cut short.");
+  return text;
 }
 
-/** @type {(src: string) => Promise<unknown>} A static host may send it as a type that browsers refuse to run. */
-const loadFromAnyHost = (src) =>
-  new Promise((onload) => {
-    const onerror = async () => {
-      const answer = await fetch(src).catch(() => undefined);
-      if (!answer?.ok) return;
-      loadScript({ textContent: await answer.text() });
-      onload(undefined);
-    };
-    loadScript({ src, onload, onerror });
+/** A tab in the background, or a frame off the screen, is never painted. */
+export const nextPaint = () =>
+  new Promise((resolve) => {
+    setTimeout(resolve, 100);
+    requestAnimationFrame(() => setTimeout(resolve));
   });
 
-/** @param {Widget} widget BokehJS is at the address of the element "bokeh", or deflated inside it. */
-export async function loadPlots(widget) {
-  await after(widget, () => arrived("plots") && arrived("bokeh"));
-  const { src } = one(document, "#bokeh").dataset;
-  if (src && widget.config.host === "site") await loadFromAnyHost(src);
-  else if (src) await loadScript({ src });
-  else loadScript({ textContent: await inflate(arrived("bokeh") ?? "").text() });
-  Bokeh.set_log_level("warn");
-  await widget.startPlots(arrived("plots") ?? "");
+/** @param {string} textContent */
+export const runScript = (textContent) =>
+  document.head.append(Object.assign(document.createElement("script"), { textContent }));
+
+/** @param {string} src */
+export async function loadScript(src) {
+  const hasLoaded = await new Promise((resolve) => {
+    const options = { src, onload: () => resolve(true), onerror: () => resolve(false) };
+    document.head.append(Object.assign(document.createElement("script"), options));
+  });
+  if (!hasLoaded) runScript(await (await copyOfScript(src)).text());
 }

@@ -62,7 +62,7 @@ export function bindShare(widget) {
 
   function followPlace() {
     const isHere = (/** @type {HTMLOptionElement} */ option) =>
-      !widget.areElsewhere(widget.state, { ...widget.state, ...placeOf(option) });
+      !widget.differInPlace(widget.state, { ...widget.state, ...placeOf(option) });
     place.selectedIndex = Math.max(0, [...place.options].findLastIndex(isHere));
     // An option that leaves the place as it is has a use only where no other fits.
     for (const option of place.options) option.hidden = isHere(option) && !option.selected;
@@ -92,7 +92,7 @@ export function bindShare(widget) {
     if (field) said.value = copy(panel.elements[field]);
   });
   widget.addEventListener("change", (event) => {
-    if (widget.areElsewhere(/** @type {CustomEvent<State>} */ (event).detail, widget.state)) followPlace();
+    if (widget.differInPlace(/** @type {CustomEvent<State>} */ (event).detail, widget.state)) followPlace();
     update();
   });
   followPlace();

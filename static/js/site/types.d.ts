@@ -3,18 +3,19 @@
 type PythonFiles = Record<string, { address: string; size: number }>;
 
 interface SiteContents {
-  bokeh: string;
   /** The address of each ready-made block, by its key. */
   blocks: Record<string, string>;
   worker: string;
   python: PythonFiles;
 }
 
-/** A message from worker.js. A `result` with no block and no error means that the job was given up. */
+/** Any number of messages with `progress` come first. An empty message says that Python has started. */
 interface WorkerNews {
-  loaded?: number;
-  ready?: boolean;
-  failure?: string;
   progress?: number;
-  result?: { block?: string; error?: string };
+  result?: Result;
+  failure?: string;
+  passing?: boolean;
+  isMissing?: boolean;
+  /** The browser would not run the worker's script. */
+  isRefused?: boolean;
 }

@@ -1,5 +1,5 @@
 // The web worker in which Python makes blocks (app/export/in_browser.py). python.js is the other end.
-import { copyAsJavaScript, download, explain, Failure, WRONG_TYPE } from "./fetching.js";
+import { copyOfScript, download, explain, Failure, MissingFile, WRONG_TYPE } from "../transport/download.js";
 
 const TOO_OLD =
   "This browser cannot run the simulator that these settings need. It takes Safari or iOS 16.4, Chrome or Edge 112, " +
@@ -23,7 +23,7 @@ async function loadModule(address) {
   try {
     return await import(address);
   } catch {
-    const copy = await copyAsJavaScript(address);
+    const copy = URL.createObjectURL(await copyOfScript(address));
     return import(copy).catch(() => Promise.reject(new Failure(WRONG_TYPE)));
   }
 }
@@ -36,11 +36,13 @@ async function load(files) {
   const count = (/** @type {number} */ bytes) => {
     const before = share();
     loaded += bytes;
-    if (share() > before) tell({ loaded: share() });
+    if (share() > before) tell({ progress: share() });
   };
   const entries = Object.entries(files).map(async ([name, { address, size }]) => {
     if (name.endsWith(".js")) return [name, await loadModule(address).finally(() => count(size))];
-    const inflated = (await download(address, count)).stream().pipeThrough(new DecompressionStream("deflate"));
+    const inflated = (await download(address, {}, (bytes) => count(bytes.length)))
+      .stream()
+      .pipeThrough(new DecompressionStream("deflate"));
     return [name, await new Response(inflated).arrayBuffer()];
   });
   return Object.fromEntries(await Promise.all(entries));
@@ -64,7 +66,7 @@ async function start(files) {
   for (const name of ["libraries.bin", "lesson.bin"]) python.unpackArchive(files[name], "zip");
   const options = python.toPy(new Uint8Array(files["options.bin"]));
   make = python.pyimport("nudgelab.app.export.in_browser").block_maker(options);
-  tell({ ready: true });
+  tell({});
 }
 
 /**
@@ -88,7 +90,10 @@ addEventListener("message", ({ data: { files, key, token } }) => {
     const loading = self.WebAssembly ? load(files) : Promise.reject(new Failure(TOO_OLD));
     loading.then(
       (loaded) => start(loaded).catch(crash),
-      (error) => tell({ failure: explain(error) }),
+      (error) => {
+        const { message, passing } = explain(error);
+        tell({ failure: message, passing, isMissing: error instanceof MissingFile });
+      },
     );
     return;
   }

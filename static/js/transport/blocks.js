@@ -66,8 +66,7 @@ export function inflate(packed) {
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const inflater = new DecompressionStream("deflate");
   const writer = inflater.writable.getWriter();
-  writer.write(bytes);
-  writer.close();
+  Promise.all([writer.write(bytes), writer.close()]).catch(() => {}); // The reader hears of damage too.
   return new Response(inflater.readable);
 }
 

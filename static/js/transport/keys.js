@@ -2,6 +2,8 @@
 import { afterAction } from "../state/rules.js";
 import { asText, neighbour } from "../state/values.js";
 
+/** The key of the block of empty plots, which a source gives once BokehJS is there to build them. */
+export const PLOTS = "plots";
 const FURTHEST = 15; // steps of a control
 
 /** @type {(config: Config, part: string, state: State) => State} The settings as that part sees them. */
@@ -21,14 +23,14 @@ export function locate(config, part, state) {
 }
 
 /**
- * The keys of the blocks a step of a control away, and of all along the control `inHand`, nearest first.
- * @type {(config: Config, part: string, state: State, inHand?: string) => string[]}
+ * The keys of the blocks a step of a control away, and of all along the control `activeSlider`, nearest first.
+ * @type {(config: Config, part: string, state: State, activeSlider?: string) => string[]}
  */
-export function keysAround(config, part, state, inHand) {
+export function keysAround(config, part, state, activeSlider) {
   const distances = Array.from({ length: FURTHEST }, (_, less) => [less + 1, -less - 1]).flat();
   return distances.flatMap((steps) =>
     config.parts[part].ahead.flatMap((setting) => {
-      if (Math.abs(steps) > 1 && setting !== inHand) return [];
+      if (Math.abs(steps) > 1 && setting !== activeSlider) return [];
       const value = neighbour(config.specs[setting], state[setting], steps);
       return value === undefined ? [] : [locate(config, part, afterAction(config, state, { [setting]: value })).key];
     }),

@@ -1,30 +1,29 @@
-// The blocks within reach. They come with the page or over the connection, and nothing else here cares which.
+// The blocks within reach, and the one place where they are asked for, given up, retried and found to have failed.
 import { unpack } from "./blocks.js";
+import { explain } from "./download.js";
 
 const MOST_BLOCKS = 120; // more than are ever wanted at once
+const MOST_AHEAD = 4; // at a time, which leaves some of a browser's six connections free
 const FIRST_RETRY = 500; // ms, doubled at each failure in a row
-const LONGEST_RETRY = 30_000;
+const LONGEST_RETRY = 8000;
 
 export class Store {
   /** @type {Map<string, { block?: import("./blocks.js").Block, error?: string }>} the most recently used last */
   #entries = new Map();
-  #unpacking = new Set();
-  /** @type {Map<string, boolean>} whether each is needed now */
-  #asked = new Map();
-  /** @type {Map<string, string>} long blocks come in pieces */
-  #pieces = new Map();
-  #retry = FIRST_RETRY;
+  /** @type {Map<string, AbortController>} */
+  #loading = new Map();
+  /** @type {Set<string>} Blocks that did not come when asked for ahead. They wait until they are needed. */
+  #declined = new Set();
+  /** @type {Map<string, number>} failures in a row */
+  #failures = new Map();
+  /** @type {string[]} */
+  #needed = [];
   /** @type {Map<string, number>} */
   progress = new Map();
 
-  /**
-   * @param {(key: string) => string | undefined} inPage gives a packed block that came with the page
-   * @param {{ open: boolean, send(message: object): void } | null} connection
-   * @param {() => void} onChange
-   */
-  constructor(inPage, connection, onChange) {
-    this.inPage = inPage;
-    this.connection = connection;
+  /** @param {BlockSource} source @param {() => void} onChange */
+  constructor(source, onChange) {
+    this.source = source;
     this.onChange = onChange;
   }
 
@@ -39,64 +38,72 @@ export class Store {
   }
 
   /**
-   * Fetch what is missing, and tell the server to drop whatever has been overtaken.
+   * Load what is missing, and give up whatever has been overtaken. Neighbours wait until the screen is complete.
    * @param {string[]} needed @param {string[]} ahead
    */
   want(needed, ahead) {
-    // What is on screen comes first: its neighbours are fetched once it has arrived.
-    const soon = needed.every((key) => this.#entries.has(key)) ? ahead : ahead.filter((key) => this.#asked.has(key));
-    const wanted = new Map([...soon, ...needed].map((key) => [key, needed.includes(key)]));
-    /** @type {{ ask: Record<string, boolean>, drop: Record<string, 1> }} */
-    const message = { ask: {}, drop: {} };
-    for (const key of [...this.#asked.keys()].filter((each) => !wanted.has(each))) {
-      message.drop[key] = 1;
-      this.#asked.delete(key);
+    if (String(needed) !== String(this.#needed)) this.#declined.clear();
+    this.#needed = needed;
+    const isMissing = (/** @type {string} */ key) => !this.get(key);
+    let wanted = needed.filter(isMissing);
+    if (needed.every((key) => this.get(key)?.block)) {
+      wanted = [...new Set(ahead)].filter((key) => isMissing(key) && !this.#declined.has(key)).slice(0, MOST_AHEAD);
+    }
+    for (const [key, loading] of this.#loading) {
+      if (wanted.includes(key)) continue;
+      loading.abort();
+      this.#loading.delete(key);
       this.progress.delete(key);
     }
-    for (const [key, now] of wanted) {
-      if (this.get(key) || this.#unpacking.has(key)) continue;
-      const block = this.inPage(key);
-      if (block) {
-        // Blocks ahead are unpacked one at a time, between the frames of whatever the student is doing.
-        if (now || !this.#unpacking.size) this.receive({ key, block });
-      } else if (this.connection?.open && (!this.#asked.has(key) || (now && !this.#asked.get(key)))) {
-        this.#asked.set(key, now);
-        message.ask[key] = now;
-      }
-    }
-    if (Object.keys({ ...message.ask, ...message.drop }).length) this.connection?.send(message);
+    for (const key of wanted) if (!this.#loading.has(key)) this.#load(key, !needed.includes(key));
   }
 
-  /** @param {Result} result */
-  async receive({ key, block, piece, progress, error, passing }) {
-    const earlier = this.#pieces.get(key) ?? "";
-    if (piece) this.#pieces.set(key, earlier + piece);
-    if (progress !== undefined) this.progress.set(key, progress);
-    else {
-      this.#pieces.delete(key);
-      this.#asked.delete(key);
-      this.#unpacking.add(key);
-      this.#entries.set(key, block ? { block: await unpack(earlier + block) } : { error });
-      this.#unpacking.delete(key);
-      this.progress.delete(key);
-      if (this.#entries.size > MOST_BLOCKS) this.forget([...this.#entries.keys()][0]);
-      if (passing) this.#askAgainLater(key);
-      else this.#retry = FIRST_RETRY;
+  /** @param {string} key @param {boolean} isAhead */
+  async #load(key, isAhead) {
+    const loading = new AbortController();
+    this.#loading.set(key, loading);
+    const onProgress = (/** @type {number} */ share) => {
+      this.progress.set(key, share);
+      this.onChange();
+    };
+    try {
+      const request = { signal: loading.signal, isAhead, isRetry: this.#failures.has(key), onProgress };
+      const packed = await this.source(key, request);
+      if (packed) this.#keep(key, { block: await unpack(packed) });
+      else this.#declined.add(key);
+      this.#failures.delete(key);
+    } catch (error) {
+      if (isAhead) this.#declined.add(key);
+      else if (!loading.signal.aborted) this.#fail(key, explain(error));
     }
+    if (loading.signal.aborted) return;
+    this.#loading.delete(key);
+    this.progress.delete(key);
     this.onChange();
   }
 
-  /** @param {string} key */
-  #askAgainLater(key) {
+  /** @param {string} key @param {{ block?: import("./blocks.js").Block, error?: string }} entry */
+  #keep(key, entry) {
+    this.#entries.set(key, entry);
+    if (this.#entries.size > MOST_BLOCKS) this.forget([...this.#entries.keys()][0]);
+  }
+
+  /** @param {string} key @param {import("./download.js").Failure} failure */
+  #fail(key, { message, passing }) {
+    const failures = this.#failures.get(key) ?? 0;
+    this.#failures.set(key, failures + 1);
+    this.#keep(key, { error: message });
+    if (!passing) return;
+    // The random part keeps a whole class from coming back in the same instant.
+    const wait = Math.min(FIRST_RETRY * 2 ** failures, LONGEST_RETRY) * (1 + Math.random() / 2);
     setTimeout(() => {
-      this.forget(key);
+      if (this.#entries.get(key)?.error) this.forget(key);
       this.onChange();
-    }, this.#retry);
-    this.#retry = Math.min(2 * this.#retry, LONGEST_RETRY);
+    }, wait);
   }
 
   forgetFailures() {
-    for (const [key, { block }] of this.#entries) if (!block) this.forget(key);
+    for (const [key, { error }] of this.#entries) if (error) this.forget(key);
   }
 
   /** @param {string} key */

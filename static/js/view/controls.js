@@ -53,8 +53,8 @@ export function bindControls(widget) {
   for (const type of ["pointerover", "focusin"]) {
     root.addEventListener(type, (event) => {
       const setting = targetOf(event, "[type=range]")?.dataset.setting;
-      if (!setting || setting === widget.inHand) return;
-      widget.inHand = setting;
+      if (!setting || setting === widget.activeSlider) return;
+      widget.activeSlider = setting;
       widget.render();
     });
   }

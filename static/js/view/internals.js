@@ -1,4 +1,4 @@
-// All that the browser's side takes from the insides of BokehJS and Panel. Check each on an upgrade.
+// All that the browser's side takes from the insides of BokehJS. Check each on an upgrade.
 
 /** @param {object} json a document, as Python serialised it */
 export const documentFrom = (json) => Bokeh.require("document").Document.from_json(json);
@@ -25,19 +25,3 @@ export const scalesOf = (view) => view.frame;
 
 /** @type {(view: any) => HTMLCanvasElement} */
 export const canvasOf = (view) => view.export("png", true).canvas;
-
-/** @type {(model: any) => Port} The model is that of a Channel (app/server/channel.py). */
-export const panelPort = (model) => ({
-  send: (text) => model.send_msg(text),
-  onMessage: (listener) => model.on("msg:custom", listener),
-  onClose: (listener) => model.document.on_event("connection_lost", listener),
-});
-
-/**
- * Opens the page's Bokeh session, and says whether that worked. BokehJS wants a token, which the server ignores.
- * @param {HTMLElement} host
- */
-export async function openSession(host) {
-  const token = btoa('{"session_id":"any"}').replaceAll("=", "");
-  return (await Bokeh.embed.embed_items({}, [{ token, elementid: host.id }])).length > 0;
-}

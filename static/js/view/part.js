@@ -1,5 +1,6 @@
 // A part of the page that shows frames: its text, its markup and its plots change together.
 import { holds, visibleFrame } from "../state/flags.js";
+import { PLOTS } from "../transport/keys.js";
 import { all, isShowing, one, write } from "./dom.js";
 import { extensions } from "./extensions.js";
 import { Plot } from "./plot.js";
@@ -26,7 +27,7 @@ export class Part {
 
   /** Does it show the frame for the controls as they are? Until it does, its own buttons wait. */
   get isCurrent() {
-    return ["current", "building"].includes(this.element.dataset.status ?? "");
+    return ["current", "building", "plotless"].includes(this.element.dataset.status ?? "");
   }
 
   /** @param {PackedFrame} source */
@@ -35,7 +36,9 @@ export class Part {
     this.state = this.widget.state;
     this.#fill(source);
     for (const extension of extensions.afterShow) extension(this, this.frame, fresh);
-    this.#mark(this.draw() ? "current" : "building");
+    const plotsError = this.widget.store.get(PLOTS)?.error;
+    if (this.draw()) this.#mark("current");
+    else this.#mark(plotsError ? "plotless" : "building", plotsError);
   }
 
   /**
@@ -89,7 +92,8 @@ export class Part {
 
   /** Draw the frame's scenes. Were all their plots ready? */
   draw() {
-    const { state, flags, layouts } = this.widget;
+    const { state, flags, store } = this.widget;
+    const layouts = store.get(PLOTS)?.block;
     const building = [];
     for (const host of all(this.element, "[data-plot]").filter(isShowing)) {
       const name = host.dataset.plot ?? "";

@@ -8,6 +8,7 @@ import { followControls, lastControl, showNearby } from "./nearby.js";
 export function offerUndo(widget) {
   const { config, root } = widget;
   const notice = one(root, "[data-undo]");
+  if (!notice) return; // In a class's game, only the teacher can clear the rolls.
   /** @type {{ words: string, values: State }[]} the latest last */
   const undoable = [];
   let isUndoing = false;

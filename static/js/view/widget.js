@@ -2,28 +2,24 @@
 import { flagsOf, holds, visibleFrame } from "../state/flags.js";
 import { afterAction } from "../state/rules.js";
 import { same, withRole } from "../state/values.js";
-import { unpack } from "../transport/blocks.js";
-import { Connection } from "../transport/connection.js";
-import { keysAround, locate } from "../transport/keys.js";
+import { keysAround, locate, PLOTS } from "../transport/keys.js";
 import { Store } from "../transport/store.js";
 import { bindActions } from "./actions.js";
 import { ScrollAnchor } from "./anchor.js";
 import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
-import { all, isShowing } from "./dom.js";
+import { all, isShowing, one } from "./dom.js";
 import { Part } from "./part.js";
 import { preparePrinting } from "./print.js";
 import { offerUndo } from "./undo.js";
 
-const NO_SERVER = "These settings need the server, which is out of reach.";
-
 export class Widget extends EventTarget {
   /** @type {Flags} */
   flags = new Set();
-  /** @type {import("../transport/blocks.js").Block | undefined} The empty plots, once BokehJS is there to build them. */
-  layouts;
+  /** Whether a Panel component has lost its server. */
+  isLost = false;
   /** @type {string | undefined} The setting whose control has the pointer or the focus. */
-  inHand;
+  activeSlider;
   /** @type {Map<HTMLElement, Part>} */
   #parts = new Map();
   /** @type {{ key: string, frame: string, done: (frame: Frame | Error) => void }[]} */
@@ -33,30 +29,23 @@ export class Widget extends EventTarget {
 
   /**
    * @param {HTMLElement} root @param {Config} config @param {State} state
-   * @param {(key: string) => string | undefined} inPage gives a packed block, or markup, that came with the page
+   * @param {BlockSource} source @param {(name: string) => string | undefined} laterMarkup gives it once it has come
    */
-  constructor(root, config, state, inPage) {
+  constructor(root, config, state, source, laterMarkup = () => undefined) {
     super();
     this.root = root;
     this.config = config;
     this.state = state;
-    this.connection = config.host === "file" ? null : new Connection(this);
-    this.store = new Store(inPage, this.connection, () => this.render());
+    this.laterMarkup = laterMarkup;
+    this.store = new Store(source, () => this.render());
     this.#anchor = new ScrollAnchor(root);
     for (const bind of [bindControls, bindActions, announceResults, offerUndo, preparePrinting]) bind(this);
-    this.render();
-  }
-
-  /** @param {string} packed Call this when BokehJS has loaded. */
-  async startPlots(packed) {
-    this.layouts = await unpack(packed);
     this.render();
   }
 
   /** Ask again for whatever has failed. */
   retry() {
     this.store.forgetFailures();
-    this.dispatchEvent(new Event("retry"));
     this.render();
   }
 
@@ -74,7 +63,7 @@ export class Widget extends EventTarget {
   }
 
   /** @param {State} one @param {State} other Are these different pages, steps or the like? */
-  areElsewhere(one, other) {
+  differInPlace(one, other) {
     return withRole(this.config, "place").some((name) => !same(one[name], other[name]));
   }
 
@@ -105,7 +94,7 @@ export class Widget extends EventTarget {
   render() {
     const { config, state, store } = this;
     this.flags = flagsOf(config, state);
-    if (this.connection?.lost) this.flags.add("lost");
+    if (this.isLost) this.flags.add("lost");
     this.#finishFetches();
     this.#anchor.measure();
     this.#showMarkup();
@@ -114,10 +103,9 @@ export class Widget extends EventTarget {
       .filter(isShowing)
       .map((each) => this.partOf(each));
     const needed = [...parts.map((part) => this.#showPart(part)), ...this.#fetches.map(({ key }) => key)];
+    if (one(this.root, "[data-plot]")) needed.push(PLOTS);
     this.#anchor.restore();
-    // On a slow network, blocks fetched ahead would hold up BokehJS.
-    const looking = this.layouts ? parts : [];
-    const ahead = () => looking.flatMap(({ name }) => keysAround(config, name, state, this.inHand));
+    const ahead = () => parts.flatMap(({ name }) => keysAround(config, name, state, this.activeSlider));
     const want = () => store.want(needed, ahead());
     // When all is on screen, looking ahead can wait until it has been painted.
     clearTimeout(this.#prefetch);
@@ -133,7 +121,7 @@ export class Widget extends EventTarget {
     const isDue = (template) => {
       const { when, later } = template.dataset;
       if (!holds(when, flags)) return false;
-      if (later) template.innerHTML = this.store.inPage(later) ?? "";
+      if (later) template.innerHTML = this.laterMarkup(later) ?? "";
       return !later || template.innerHTML;
     };
     const due = () => all(root, "template[data-when]").filter(isDue);
@@ -156,16 +144,16 @@ export class Widget extends EventTarget {
     const { key, frame } = locate(this.config, part.name, this.state);
     const { block, error } = this.store.get(key) ?? {};
     if (block) part.show(block.frame(frame));
-    else if (error || this.flags.has("lost")) part.fail(error ?? NO_SERVER);
-    else part.wait(this.store.progress.get(key), this.areElsewhere(part.state, this.state));
+    else if (error) part.fail(error);
+    else part.wait(this.store.progress.get(key), this.differInPlace(part.state, this.state));
     return key;
   }
 
   #finishFetches() {
     this.#fetches = this.#fetches.filter(({ key, frame, done }) => {
       const entry = this.store.get(key);
-      if (!entry && !this.flags.has("lost")) return true;
-      done(entry?.block ? visibleFrame(entry.block.frame(frame), this.flags) : new Error(entry?.error ?? NO_SERVER));
+      if (!entry) return true;
+      done(entry.block ? visibleFrame(entry.block.frame(frame), this.flags) : new Error(entry.error));
       this.store.forget(key);
       return false;
     });

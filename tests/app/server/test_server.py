@@ -1,50 +1,33 @@
-"""`nudgelab serve` as a process: where it listens, what it sends, whom it lets in, and how it stops."""
+"""`nudgelab serve` as a process: where it listens, what it sends, and how it stops."""
 
-import asyncio
 import json
 import os
 import re
 import signal
 import socket
-from urllib.parse import urlencode
+import subprocess
+import sys
 
 import psutil
 import pytest
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.server.internals import SCRIPTS
-from support.servers import nudgelab, nudgelab_server
-from support.student import Student
+from nudgelab.app.server.handlers import AHEAD_HEADER
+from support.fetching import MANGLED, Page, fetch, text_of
+from support.servers import nudgelab, nudgelab_server, wait_until
 from support.systems import posix_only
-from support.visitor import Page, body_of, fetch, visiting
-from tornado.httpclient import HTTPClientError
 
-run = asyncio.run
 CONFIG = PageConfig()
+STUDY = request_for(CONFIG, "study", DEFAULTS | {"first_nudges": 80}).key
 
 
 @pytest.fixture(scope="module")
 def server():
     with nudgelab_server() as server:
+        server.blocks = Page.at(server.url).address_of("blocks")
         yield server
         assert "Traceback" not in server.output, server.output
-
-
-def health(url):
-    return json.loads(body_of(run(fetch(f"{url}health"))))
-
-
-def linked_files(url):
-    """The scripts that the page loads. Its document must work, and load nothing more."""
-
-    async def visit():
-        async with visiting(url) as visitor:
-            assert await visitor.answers() == []
-            assert "ImportedStyleSheet" not in json.dumps(visitor.model)
-            return visitor.page.scripts
-
-    return run(visit())
 
 
 def test_listens_on_loopback_alone_and_says_where(server):
@@ -71,80 +54,71 @@ def test_a_bad_address_gets_one_line(address):
     assert_one_line(nudgelab("serve", "--no-browser", "--port", 0, "--address", address), "--address")
 
 
-def test_scripts_are_compressed_once_and_cacheable(server):
-    files = linked_files(server.url)
-    assert len(files) == len(SCRIPTS) == 5
-    for url in files:
-        packed, plain = run(fetch(url)), run(fetch(url, {"Accept-Encoding": "identity"}))
-        assert body_of(packed) == plain.body and "Content-Encoding" not in plain.headers
-        assert int(packed.headers["Content-Length"]) < len(plain.body) / 2, url
-        assert "Accept-Encoding" in packed.headers["Vary"]
-        assert int(packed.headers["Cache-Control"].partition("max-age=")[2]) >= 86400, url
-        assert run(fetch(url, {"If-None-Match": packed.headers["Etag"]}, raise_error=False)).code == 304
+def test_serving_imports_no_panel():
+    check = """
+import sys
+from nudgelab.app.cli.serve import PageConfig, ServedPage
+ServedPage(config := PageConfig()).make(config.defaults)
+assert "panel" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_bokeh_is_compressed_and_cacheable(server):
+    url = Page.at(server.url).address_of("bokeh")
+    packed, plain = fetch(url), fetch(url, {"Accept-Encoding": "identity"})
+    assert text_of(packed) == text_of(plain) and "Content-Encoding" not in plain.headers
+    assert int(packed.headers["Content-Length"]) < int(plain.headers["Content-Length"]) / 2
+    assert "Accept-Encoding" in packed.headers["Vary"] and "public" in packed.headers["Cache-Control"]
+
+
+def test_the_page_is_never_cached_and_holds_nothing_of_the_request(server):
+    headers = fetch(server.url).headers
+    assert (headers["Content-Encoding"], headers["Cache-Control"]) == ("gzip", "no-store")
+    assert "Set-Cookie" not in headers
+    private = {"Cookie": "login=private", "Authorization": "Bearer private"}
+    assert Page.at(f"{server.url}?note=private&noise=private", private).html == Page.at(server.url).html
+
+
+def test_a_mangled_link_gives_a_page(server):
+    for query in MANGLED:
+        assert Page.at(f"{server.url}?{query}").address_of("blocks") == server.blocks, query
 
 
 def test_each_link_gets_its_own_first_screen(server):
     def slope(query):
-        return re.search(r'data-readout="slope_state"[^>]*>([^<]+)', run(Page.at(server.url + query)).html)[1]
+        return re.search(r'data-readout="slope_state"[^>]*>([^<]+)', Page.at(server.url + query).html)[1]
 
     assert [slope(query) for query in ("", "?noise=1", "?watched=12", "", "?noise=1")] == [
         *("0.13", "1.28", "0.30", "0.13", "1.28")
     ]
 
 
-def test_quick_blocks_come_over_http_and_slow_ones_wait_for_the_socket(server):
-    def block(key):
-        return json.loads(body_of(run(fetch(f"{server.url}block?{urlencode({'key': key})}"))))
-
+def test_a_block_may_be_cached_and_an_error_or_a_refusal_may_not(server):
     request = request_for(CONFIG, "log", DEFAULTS | {"seed": 9})
-    assert block(request.key) == {"block": request.make()}
-    assert block(request_for(CONFIG, "study", DEFAULTS).key) == {"progress": 0}
-    assert "The setting seed allows" in block(request.key.replace("seed=9", "seed=-9"))["error"]
+    assert text_of(fetch(server.blocks + request.key)).rpartition("\n")[2] == request.make()
+    assert "public" in fetch(server.blocks + request.key).headers["Cache-Control"]
+    wrong = fetch(server.blocks + request.key.replace("seed=9", "seed=-9"))
+    declined = fetch(server.blocks + STUDY, {AHEAD_HEADER: "1"})
+    assert "The setting seed allows" in json.loads(text_of(wrong))["error"] and text_of(declined) == "{}"
+    assert wrong.headers["Cache-Control"] == declined.headers["Cache-Control"] == "no-store"
 
 
-def test_health_counts_sockets_and_neither_pages_nor_probes():
-    with nudgelab_server() as server:
-        for url in server.url, f"{server.url}health":
-            assert run(fetch(url, method="HEAD")).headers["Cache-Control"] == "no-store"
-        run(Page.at(server.url))
-        report = health(server.url)
-        assert (report["status"], report["visitors"]) == ("ok", 0) and report["cached_bytes"] > 0
-
-        async def visit():
-            async with visiting(server.url):
-                return await asyncio.to_thread(health, server.url)
-
-        assert run(visit())["visitors"] == 1
+def test_a_prefix_holds_everything_and_other_flags_give_other_addresses(server):
+    """A proxy that kept the blocks of a lesson must not hand them to a quiz."""
+    with nudgelab_server("--prefix", "course/lab/", "--hide", "answers") as quiz:
+        url = f"{quiz.url}course/lab/"
+        assert json.loads(text_of(fetch(f"{url}health")))["status"] == "ok"
+        for page in Page.at(url), Page.at(url[:-1]):
+            assert page.address_of("bokeh").startswith(url) and fetch(page.address_of("bokeh")).status == 200
+        assert url in quiz.output and fetch(quiz.url).status == 404
+        assert fetch(server.blocks.replace(server.url, url) + request_for(CONFIG, "log", DEFAULTS).key).status == 404
 
 
-def test_a_flag_allows_the_host_that_a_proxy_keeps_from_the_server():
-    async def visit(origin):
-        async with visiting(server.url, {"Origin": origin}) as visitor:
-            return await visitor.answers()
-
-    with nudgelab_server("--allow-websocket-origin", "https://Lab.test/course/") as server:
-        assert run(visit("https://lab.test")) == run(visit(server.url[:-1])) == []
-        with pytest.raises(HTTPClientError, match="403"):
-            run(visit("https://elsewhere.test"))
-    assert_one_line(nudgelab("serve", "--allow-websocket-origin", "lab:x"), "--allow-websocket-origin", "lab:x")
-
-
-def test_a_prefix_holds_everything():
-    with nudgelab_server("--prefix", "course/lab/") as server:
-        url = f"{server.url}course/lab/"
-        for file in linked_files(url):
-            assert file.startswith(url) and run(fetch(file)).code == 200
-        assert url in server.output and health(url)["status"] == "ok"
-        assert linked_files(url[:-1]) == linked_files(url)
-        assert run(fetch(server.url, raise_error=False)).code == 404
-
-
-async def stop_during_slow_work(server, stop):
+def stop_during_slow_work(server, stop):
     """Gives all the processes that were running."""
-    study = request_for(CONFIG, "study", DEFAULTS | {"first_nudges": 80})
-    async with visiting(server.url) as visitor:
-        visitor.send(ask={study.key: True})
-        await visitor.hear_until("progress")
+    with fetch(Page.at(server.url).address_of("blocks") + STUDY) as response:
+        assert 0 <= float(response.readline()) < 1
         family = psutil.Process(server.process.pid).children(recursive=True)
         stop(server.process.pid)
         server.process.wait(30)
@@ -158,11 +132,7 @@ def assert_all_end(family):
         except psutil.NoSuchProcess:
             return False
 
-    for _ in range(300):
-        psutil.wait_procs(family, timeout=0.1)
-        if not (family := list(filter(is_running, family))):
-            return
-    pytest.fail(f"still running: {family}")
+    wait_until(lambda: not any(map(is_running, family)))
 
 
 def ctrl_c(pid):
@@ -180,16 +150,8 @@ def kill(pid):
 @posix_only
 @pytest.mark.parametrize(("processes", "stop"), [(1, ctrl_c), (1, kill), (2, terminate)])
 def test_stops_quietly_during_slow_work_and_leaves_no_process(processes, stop):
-    async def small_class():
-        students = [Student(server.url, seed=seed) for seed in range(8)]
-        await asyncio.gather(*(student.arrive() for student in students))
-        for student in students:
-            student.leave()
-        return [error for student in students for error in student.errors]
-
     with nudgelab_server("--processes", str(processes), process_group=0) as server:
-        assert run(small_class()) == []  # A page and its socket may well meet different processes.
-        family = run(stop_during_slow_work(server, stop))
+        family = stop_during_slow_work(server, stop)
         assert len(family) > processes
         assert_all_end(family)
         assert len(server.output.splitlines()) == 1, server.output

@@ -57,7 +57,7 @@ def test_the_browsers_pure_modules(tmp_path):
     block = {str(row): Frame(data={"row": rows[row], "lone": PackedRows(rows.rows[:1], 2)[0]}) for row in range(5)}
     once = Shared(["once"])
     block |= {name: Frame(data={"shared": once}) for name in "ab"}
-    handed = {"config": json.loads(browser_config(SERVED)), "block": pack(block), "rows": rows.rows.tolist()}
+    handed = {"config": browser_config(SERVED), "block": pack(block), "rows": rows.rows.tolist()}
     (tmp_path / "handed.json").write_text(json.dumps(handed))
     environment = os.environ | {"NUDGELAB_HANDED": str(tmp_path / "handed.json")}
     files = sorted((ROOT / "tests/js").glob("*.test.js"))

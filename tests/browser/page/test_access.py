@@ -63,7 +63,7 @@ def test_a_phone_gets_every_hint_no_tiny_text_and_no_sideways_scrolling(open_pag
 
 
 def test_the_keyboard_reaches_everything_in_reading_order(open_page, served):
-    widget, stops = open_page(served).connected(), []
+    widget, stops = open_page(served), []
     expected = [
         *("Lesson", "Be the operator", "Guided tour", "Which experiment?", "Theme", "Share", "Next ball", "Play"),
         *("operator", "Nudge noise", "Steps watched", "Reveal the wind", "Download picture", "Download picture"),

@@ -126,7 +126,7 @@ def test_cards_work_in_a_teachers_own_app(open_page, tmp_path):
     (tmp_path / "app.py").write_text(TEACHERS_APP)
     with panel_server(tmp_path / "app.py", cwd=tmp_path) as server:
         app = open_page(server.url, expect_errors=["favicon"], settle=False)
-        expect(app.page.locator("[data-connected]")).to_have_count(5)
+        expect(app.page.locator(".nudgelab")).to_have_count(5)
         expect(app.control("heading", "My course")).to_be_visible()  # Markdown fails with linkify-it-py 3.
         one, other, ensemble, replay, cases = (Widget(app.page, root) for root in app.page.locator(".nudgelab").all())
         one.settled().shows(slope_state="0.81").slide("noise", 0.1).slide("watched", 12).shows(slope_state="0.30")

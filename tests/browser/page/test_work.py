@@ -84,7 +84,7 @@ SECOND_TAP = """async () => {
 def test_clicks_on_her_own_plot_count_while_it_is_out_of_date(open_page, served):
     widget = open_page(f"{served}?plot=own_band")
     place = widget.pixel("own_band", 1, 2)
-    widget.page.evaluate("nudgelab.store.receive = () => {}")  # No reply ever comes.
+    widget.page.evaluate("nudgelab.store.source = () => new Promise(() => {})")  # No reply ever comes.
     for _ in range(4):
         widget.plot("own_band").click(position=place)
     assert widget.page.evaluate("nudgelab.state.own") == [1, 1, 1, 1]
@@ -147,7 +147,7 @@ def test_a_double_click_counts_once(open_page, either):
 
 
 def test_a_picture_is_of_the_settings_on_show_and_is_named_after_them(open_page, served):
-    widget, saved = open_page(f"{served}?view=log&noise=0.5&seed=8&open=data").connected(), []
+    widget, saved = open_page(f"{served}?view=log&noise=0.5&seed=8&open=data"), []
     widget.page.on("download", lambda download: saved.append(download.suggested_filename))
     widget.page.evaluate("""() => {
       nudgelab.act({ episodes: 20000 });

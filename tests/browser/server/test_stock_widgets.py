@@ -34,7 +34,7 @@ def app(tmp_path_factory):
 class Course:
     def __init__(self, open_page, url):
         self.page = open_page(url, expect_errors=["favicon"], settle=False).page
-        expect(self.page.locator("[data-connected]")).to_have_count(2)
+        expect(self.page.locator(".nudgelab")).to_have_count(2)
         self.ensemble, self.log = (Widget(self.page, root).settled() for root in self.page.locator(".nudgelab").all())
 
     def step(self, label, steps):

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 from support.servers import static_host
 from support.widget import report_for
@@ -10,28 +9,22 @@ from support.widget import report_for
 NEW_SEED = "nudgelab.act({ seed: 2 })"
 
 
-def test_python_loads_with_progress_and_can_be_tried_again(open_page, site):
+def test_python_loads_with_progress_and_is_tried_again(open_page, site):
     widget, held = open_page(site, expect_errors=["ERR_FAILED"]), []
     page = widget.page
     page.context.route("**/wasm-*", lambda route: held.append(route), times=1)
     page.evaluate(NEW_SEED)
     expect(widget.control("progressbar", "Loading the simulator")).to_have_attribute("value", re.compile(r"0\.[5-9]"))
     held[0].abort()
-    expect(page.get_by_text("Check your connection").first).to_be_visible()
-    expect(page.locator("[data-part=log]")).to_have_attribute("data-status", "failed")
-    page.locator("[data-part=log]").get_by_role("button", name="Try again").click()
+    expect(page.locator("[data-part=log]")).to_have_attribute("data-status", "current")
     widget.settled().shows(slope_state=report_for({"seed": "2"})["slope_state"])
-    expect(page.locator(".site-notices .notice:visible")).to_have_count(0)
+    expect(page.locator("[data-loading]:visible")).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    ("reply", "advice"),
-    [({"status": 404}, "Reload the page"), ({"body": "<h1>Sign in</h1>"}, "Check your connection")],
-)
-def test_a_ready_made_block_that_does_not_come_can_be_tried_again(open_page, site, reply, advice):
+def test_a_ready_made_block_that_is_missing_can_be_tried_again(open_page, site):
     widget = open_page(site, expect_errors=["404"])
-    widget.page.route("**/log-*", lambda route: route.fulfill(**reply))
-    expect(widget.slide("watched", 12).page.get_by_text(advice)).to_be_visible()
+    widget.page.route("**/log-*", lambda route: route.fulfill(status=404))
+    expect(widget.slide("watched", 12).page.get_by_text("Reload the page")).to_be_visible()
     widget.page.unroute("**/log-*")
     widget.press("Try again").shows(slope_state="0.30")
     assert not widget.page.workers
@@ -53,13 +46,17 @@ def test_a_job_that_is_overtaken_is_given_up(open_page, site):
     widget = open_page(f"{site}?view=ensemble&open=study", settle=False)
     expect(widget.page.locator("[data-part=study] > progress")).to_have_attribute("value", re.compile(r"0\."))
     widget.page.evaluate("""() => {
-      const receive = nudgelab.store.receive.bind(nudgelab.store);
-      window.made = [];
-      nudgelab.store.receive = (result) => (result.block && made.push(result.key), receive(result));
-      nudgelab.act({ open: [], seed: 2 });
+      const { source } = nudgelab.store;
+      nudgelab.store.source = (key, request) => {
+        window.study ??= key.startsWith("study") ? source(key, request) : undefined;
+        return key.startsWith("study") ? window.study : source(key, request);
+      };
+      nudgelab.act({ seed: 1 });
     }""")
+    expect(widget.page.locator("[data-part=study] > progress")).to_have_attribute("value", re.compile(r"0\."))
+    widget.page.evaluate("nudgelab.act({ open: [], seed: 2 })")
     widget.settled().shows(worst_first=report_for({"seed": "2"})["worst_first"])
-    assert {key.partition("?")[0] for key in widget.page.evaluate("made")} == {"ensemble"}
+    assert widget.page.evaluate("window.study") is None
 
 
 def test_from_the_disk_it_shows_the_first_screen_and_says_what_to_do(open_page, site_folder):

@@ -79,7 +79,7 @@ def test_the_question_and_the_study(open_page, served):
 
 
 def test_slow_work_shows_progress_and_is_overtaken(open_page, served):
-    widget = open_page(f"{served}?view=ensemble&seed=77&first_nudges=80&open=own").connected()
+    widget = open_page(f"{served}?view=ensemble&seed=77&first_nudges=80&open=own")
     widget.page.locator("summary", has_text="Over 20 logs").click()
     study = widget.page.locator("[data-part=study]")
     expect(study.locator("progress[value]")).to_be_visible()

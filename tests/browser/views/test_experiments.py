@@ -86,7 +86,6 @@ def test_a_case_that_is_not_on_screen_takes_no_choice(open_page, served):
 
     widget.page.route_web_socket("**", relay)
     widget.page.goto(f"{served}?view=experiments&case=1")
-    widget.connected()
     slow.append(True)
     widget.control("button", "Case 9,").click()
     widget.page.locator("[data-letter=a]").click(force=True)

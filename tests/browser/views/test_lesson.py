@@ -79,18 +79,8 @@ def test_a_fast_drag_ends_on_its_last_frame(open_page, either):
     assert widget.settled().readouts().items() <= report_for({"watched": "12", "noise": "0.55"}).items()
 
 
-def test_two_visitors_do_not_affect_each_other(open_page, served):
-    one, other = open_page(served).connected(), open_page(served).connected()
-    one.slide("noise", 1).press("Spend 4")
-    other.press("coin", "radio").slide("noise", 0.5).shows(slope_state="1.42")
-    one.shows(slope_state="1.28", worst_random="2.04")
-    assert "worst_random" not in other.readouts()
-    open_page(served).shows(slope_state="0.13")
-
-
 def test_closed_sections_cost_nothing(open_page, served):
-    widget = open_page(served, settle=False)
-    widget.connected().page.wait_for_timeout(300)
+    widget = open_page(served)
     assert widget.page.locator("[data-part]").evaluate_all("(all) => all.map((e) => e.dataset.part)") == [
         "log",
         "ensemble",

@@ -55,7 +55,7 @@ def test_revealing_the_wind(open_page, either):
 
 
 def test_replaying_an_episode_by_touch_pointer_and_keyboard(open_page, served):
-    widget, sweep = open_page(served, has_touch=True).connected(), sim.sweep([0.1])
+    widget, sweep = open_page(served, has_touch=True), sim.sweep([0.1])
     x, y = sweep.nudge_left[0], sweep.outcome_left[0]
     leftmost, rightmost = int(x.argmin()), int(x.argmax())
     expect(widget.page.get_by_text("Pick one to replay")).to_be_visible()
