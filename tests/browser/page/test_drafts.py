@@ -59,7 +59,11 @@ def test_the_next_student_at_a_computer_does_not_write_over_a_draft(open_page, e
 
     first = reopened(second, link)
     expect(offer(first)).to_contain_text("4 choices")
-    assert first.press("No, not mine").press("Continue").query() == {"view": "experiments", "case": "3", "choices": "_abc"}
+    assert first.press("No, not mine").press("Continue").query() == {
+        "view": "experiments",
+        "case": "3",
+        "choices": "_abc",
+    }
     expect(offer(first)).to_be_hidden()
     first = reopened(first, first.link()).press("Clear my choices")
     expect(offer(first)).to_contain_text("4 choices")
