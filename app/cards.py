@@ -10,8 +10,8 @@ from panel.widgets import FloatInput, IntInput
 
 from .component import Widget
 from .lessons.cases.deck import read_deck
-from .page.browser import browser_config, plot_block
 from .page.config import PageConfig
+from .page.html import browser_config, plot_block
 from .page.markup import markup_of
 from .page.requests import first_requests
 from .page.schema import SPECS, PageSettings, opened

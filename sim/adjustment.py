@@ -1,7 +1,7 @@
 """The nudge's effect as estimated beside any choice of controls, and with the dice as an instrument."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -35,7 +35,7 @@ class InstrumentEstimate(Estimate):
 
 @dataclass(frozen=True)
 class Adjustments:
-    """`estimates` has a key for each of ADJUSTMENT_SETS, and `adjustments[names]` takes the names in any order."""
+    """`estimates` has a key for each adjustment set, and `adjustments[names]` takes the names in any order."""
 
     setup: LogSetup
     estimates: dict[tuple[str, ...], Estimate]
@@ -59,13 +59,19 @@ def instrument_estimate(regressions: Regressions) -> InstrumentEstimate:
     return InstrumentEstimate(*map(or_none, (fit.slope[0], fit.robust_error[0], share, strength)))
 
 
-def adjustments(progress: Progress = no_progress, *, policy: Policy | None = None, **settings: Any) -> Adjustments:
-    """Every adjustment and the instrument, from one pass over the log. The settings are the fields of LogSetup."""
+def adjustments(
+    progress: Progress = no_progress,
+    *,
+    policy: Policy | None = None,
+    sets: Iterable[Sequence[str]] = ADJUSTMENT_SETS,
+    **settings: Any,
+) -> Adjustments:
+    """Each of the adjustment `sets` and the instrument, from one pass over the log. The settings are LogSetup's."""
     setup = LogSetup(**settings)
     totals = Totals(setup, None, policy, progress)
     return Adjustments(
         setup,
-        {names: adjusted_estimate(totals.regressions, names) for names in ADJUSTMENT_SETS},
+        {names: adjusted_estimate(totals.regressions, names) for names in map(in_order, sets)},
         instrument_estimate(totals.regressions),
         setup.world.nudge_gain,
         float(totals.marginal_effect[0]),

@@ -9,9 +9,9 @@ import numpy as np
 from ...sim.arrays import Progress
 from ...sim.choice import Cases
 from ..errors import UserError
+from ..lessons.ranks import Game
 from ..settings.parameters import Values
 from .choices import Deck, has_choices
-from .game import game_in
 from .hand_ins import HandIn
 from .roster import Roster, world_key
 from .training import Training, tour_in, workers
@@ -41,7 +41,7 @@ KINDS = {
         predictions_in, "tour", ("right", "out_of"), "predictions that came true. A skipped step counts as blank."
     ),
     "game": Kind(
-        game_in,
+        lambda values: Game.of(values).rounds,
         "game rank",
         ("rank", "players", "worst", "rounds"),
         "the rank among the strategies, by the worst error left.",
@@ -83,8 +83,7 @@ def mark_class(
     for entry, values in linked["tour"]:
         entry["tour"] = mark_tour(values, keys[tour_in(values)])
     for entry, values in linked["game"]:
-        if game := game_in(values):
-            entry["game"] = games[game]._asdict()
+        entry["game"] = games[Game.of(values)]
     return {"tolerance": tolerance, "deck": _unscored(cases), "students": students, "questions": _questions(students)}
 
 

@@ -1,14 +1,13 @@
 """The mark for each kind of question that a link can hold, worked out again from its settings."""
 
-from functools import cache
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from ... import sim
 from ...sim.choice import CHOICES, Answers, Cases
-from ...sim.choice.scoring import TIE
-from ...sim.regression import CONTROLS, POSITIVITY_FLOOR
+from ...sim.regression import CONTROLS
 from ..files.reading import quoted
 from ..lessons.homework import SLOPE_SETTINGS, WORLD, read_slope
 from ..lessons.tour.steps import STEPS
@@ -35,23 +34,9 @@ def has_slopes(values: Values) -> bool:
 
 
 def homework_key(world: Values) -> dict[str, float | None]:
-    """Each slope, fitted to the log's own columns as the page asks. None where the nudge never varied."""
-    return _homework_key(tuple(pick(world, WORLD).items()))
-
-
-@cache
-def _homework_key(world: tuple[tuple[str, Any], ...]) -> dict[str, float | None]:
-    # `sim.analyse` gives the same slopes, but spends five times as long on exams that a mark does not need.
-    log = sim.make_log(**dict(world))
-
-    def slope(controls: tuple[str, ...], instrument: str) -> float | None:
-        inputs = np.array([np.ones_like(log.nudge), *(getattr(log, name) for name in controls)])
-        left = getattr(log, instrument)
-        left = left - np.linalg.solve(inputs @ inputs.T, inputs @ left) @ inputs
-        return float(left @ log.distance / (left @ log.nudge)) if left @ left >= POSITIVITY_FLOOR * len(left) else None
-
-    least_squares = {model: slope(CONTROLS[model], "nudge") for model in ("state", "belief")}
-    return least_squares | {"instrument": slope(CONTROLS["state"], "dice")}
+    """Each slope. It is None where the nudge never varied."""
+    fits = sim.adjustments(sets=[CONTROLS["state"], CONTROLS["belief"]], **pick(world, WORLD))
+    return {model: fits[CONTROLS[model]].slope for model in ("state", "belief")} | {"instrument": fits.instrument.slope}
 
 
 def mark_homework(values: Values, world: Values, tolerance: float, notes: list[str]) -> Marks:
@@ -73,19 +58,14 @@ def mark_cases(cases: Cases, made: Answers) -> Marks:
     """Right is a choice of least risk. Only informative test cases count, and `score` is that of `cases score`."""
     chosen = dict(zip(np.asarray(made.cases).tolist(), np.asarray(made.choices).tolist(), strict=True))
     answers, gaps = [], []
-    for case, risks in _scored_risks(cases).items():
-        experiments, choice = risks[:-1], chosen.get(case)
-        best, is_right = CHOICES[risks.index(min(experiments))], False
-        if choice is not None:
-            is_right = risks[choice] <= min(experiments) + TIE
-            gaps.append(risks[choice] - sum(experiments) / len(experiments))
-        answers.append(_answer(f"case {case + 1}", choice is not None and CHOICES[choice], best, is_right))
-    return _marks(answers) | {"score": sum(gaps) / len(gaps) if gaps else None}
-
-
-@cache
-def _scored_risks(cases: Cases) -> dict[int, list[float]]:
-    return {case: cases.choice_risks[case].tolist() for case in np.flatnonzero(cases.scored).tolist()}
+    for case in np.flatnonzero(cases.scored).tolist():
+        best, choice = CHOICES[cases.risks[case].argmin()], chosen.get(case)
+        if choice is None:
+            answers.append(_answer(f"case {case + 1}", None, best, False))
+        else:
+            answers.append(_answer(f"case {case + 1}", CHOICES[choice], best, bool(cases.is_best[case, choice])))
+            gaps.append(cases.against_chance[case, choice])
+    return _marks(answers) | {"score": fmean(gaps) if gaps else None}
 
 
 def predictions_in(values: Values) -> dict[int, str]:

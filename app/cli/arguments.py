@@ -16,6 +16,7 @@ _HINTS = {
     r"^argument --seed:.*'\d+[-,]\d": "for many seeds, use report --seeds",
     r"^argument --episodes:.*'\d+,\d": "write it without a comma",
 }
+_FORMAT_ENDINGS = {".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".html", ".pdf", ".zip", ".gz"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -40,10 +41,11 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def file_ending(*endings: str) -> Callable[[str], Path]:
-    """Another ending would promise another format, or name a file of another kind."""
+    """An ending that promises another format is refused. One that promises none misleads nobody."""
 
     def read(text: str) -> Path:
-        if Path(text).suffix.lower() not in ("", *endings):
+        ending = Path(text).suffix.lower()
+        if ending in _FORMAT_ENDINGS and ending not in endings:
             raise argparse.ArgumentTypeError(f"allows a name that ends in {' or '.join(endings)}, not {text[-40:]!r}")
         return Path(text)
 

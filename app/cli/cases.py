@@ -2,18 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ..errors import UserError
 from ..files.limits import MOST_CASES_IN_A_FILE, MOST_SEED
 from ..files.writing import check_writable, write_whole
-from .arguments import add_column_flags, columns_picked, whole_number
+from .arguments import add_column_flags, columns_picked, file_ending, whole_number
 
 _MAKE_DEFAULTS: dict[str, Any] = {"count": 450, "seed": 0, "split": "test"}
-# Endings that promise a format. A file with any other ending, or none, misleads nobody.
-_FORMAT_ENDINGS = {".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".html", ".pdf", ".zip", ".gz"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     about = "write a seeded, balanced file of experiment-choice cases"
     make = commands.add_parser("make", help=about, description=about)
-    make.add_argument("file", type=Path, metavar="FILE.json", help="the case file to write")
+    make.add_argument("file", type=file_ending(".json"), metavar="FILE.json", help="the case file to write")
     make.add_argument(
         "--count",
         type=whole_number(1, MOST_CASES_IN_A_FILE),
@@ -71,9 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for command in score, replay:
         command.add_argument("--seed", **seed, default=0, help="seeds the resamples behind the intervals (default 0)")
         command.add_argument("--json", action="store_true", help="print JSON, unrounded and with every case's risks")
-        command.add_argument(
-            "--csv", type=Path, metavar="SCORES.csv", help="also write the table of scores to this file"
-        )
+        command.add_argument("--csv", type=file_ending(".csv"), metavar="SCORES.csv", help="also write the scores")
         command.add_argument("--force", action="store_true", help="replace the --csv file if it exists")
 
 
@@ -84,7 +79,7 @@ def _make(arguments: argparse.Namespace) -> None:
     given = {name: value for name in _MAKE_DEFAULTS if (value := getattr(arguments, name)) is not None}
     if arguments.page and given:
         raise UserError(f"--page writes the page's own twelve cases, so leave out --{' and --'.join(given)}")
-    _check_output(arguments.file, ".json", force=arguments.force)  # before the search, which can take seconds
+    check_writable(arguments.file, force=arguments.force)  # before the search, which can take seconds
     if arguments.page:
         cases, about = standard_cases(), "nudgelab cases make --page"
     else:
@@ -103,7 +98,10 @@ def _score(arguments: argparse.Namespace) -> None:
         raise UserError(f"name the case file first: nudgelab cases score FILE.json {flag} {arguments.file}")
     if arguments.file.suffix.lower() == ".jsonl":
         raise UserError(f"a ledger holds its own cases: nudgelab cases replay {arguments.file}")
-    _check_csv(arguments, [arguments.file, arguments.answers, *arguments.logs])
+    if arguments.csv:
+        check_writable(
+            arguments.csv, force=arguments.force, inputs=[arguments.file, arguments.answers, *arguments.logs]
+        )
     report = make_report(arguments.file, arguments.answers, arguments.logs, arguments.seed, columns_picked(arguments))
     _show(arguments, report)
 
@@ -111,13 +109,9 @@ def _score(arguments: argparse.Namespace) -> None:
 def _replay(arguments: argparse.Namespace) -> None:
     from ..scores.report import replay_report
 
-    _check_csv(arguments, arguments.ledgers)
-    _show(arguments, replay_report(arguments.ledgers, arguments.seed))
-
-
-def _check_csv(arguments: argparse.Namespace, inputs: list[Path]) -> None:
     if arguments.csv:
-        _check_output(arguments.csv, ".csv", force=arguments.force, inputs=inputs)
+        check_writable(arguments.csv, force=arguments.force, inputs=arguments.ledgers)
+    _show(arguments, replay_report(arguments.ledgers, arguments.seed))
 
 
 def _show(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
@@ -126,9 +120,3 @@ def _show(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
     if arguments.csv:
         write_whole(arguments.csv, as_csv(report))
     print(json.dumps(report) if arguments.json else as_text(report))
-
-
-def _check_output(path: Path, ending: str, *, force: bool, inputs: Iterable[Path | None] = ()) -> None:
-    if path.suffix.lower() in _FORMAT_ENDINGS - {ending}:
-        raise UserError(f"{path} would hold {ending[1:].upper()}; name it {path.with_suffix(ending)}")
-    check_writable(path, force=force, inputs=inputs)

@@ -7,7 +7,7 @@ from ...sim import Log, make_log
 from ..files.writing import check_writable, write_whole
 from ..settings.lesson import LogSettings
 from ..settings.parameters import names_of, pick
-from ..views.download.frames import COLUMNS, FURTHER_COLUMNS
+from ..views.download import COLUMNS, FURTHER_COLUMNS
 from .arguments import file_ending
 from .settings import add_settings, settings_given
 

@@ -3,9 +3,8 @@
 from ...sim.arrays import Progress, no_progress
 from ...sim.choice import Cases
 from ..errors import UserError
-from ..page.browser import bokeh_js
 from ..page.config import PageConfig
-from ..page.html import page_variables
+from ..page.html import bokeh_js, page_variables
 from ..page.requests import first_requests
 from ..render.templates import render
 from ..settings.parameters import Values
@@ -13,7 +12,7 @@ from ..settings.text import as_text
 from ..views import SECTIONS
 from .ready_made import deflated, every_request, make_blocks
 
-MOST_BYTES = 8_000_000
+MOST_BYTES = 10_000_000
 
 
 def _refuse_what_needs_python(config: PageConfig) -> None:

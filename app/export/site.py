@@ -10,9 +10,8 @@ from pathlib import PurePosixPath
 from ...sim.arrays import Progress, no_progress
 from ...sim.choice import Cases
 from ..errors import UserError
-from ..page.browser import bokeh_js
 from ..page.config import PageConfig
-from ..page.html import page_variables
+from ..page.html import bokeh_js, page_variables
 from ..page.requests import Request, checked_request, first_requests
 from ..render.assets import bundle
 from ..render.templates import STATIC, render

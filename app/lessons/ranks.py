@@ -5,18 +5,30 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ... import sim
-from ...sim.spending import AUTOMATIC
+from ...sim.ensemble import fit_ensembles
+from ...sim.spending import AUTOMATIC, draws_of
 from ...sim.strategies import PER_ROUND
 from ..settings.parameters import Values
 from .readouts import below
 
 
-class Standing(NamedTuple):
-    rounds: int  # whole rounds played
-    worst: float  # m, the worst error of the student's ensemble
-    rank: int  # from 1; errors that read the same to two decimals share a rank
-    players: int  # the student and the strategies
+class Game(NamedTuple):
+    log_range: float
+    first_nudges: int
+    seed: int
+    own: tuple[float, ...]  # whole rounds only
+
+    @classmethod
+    def of(cls, values: Values) -> "Game":
+        whole_rounds = values["own"][: len(values["own"]) // PER_ROUND * PER_ROUND]
+        return cls(values["log_range"], values["first_nudges"], values["seed"], tuple(whole_rounds))
+
+    @property
+    def rounds(self) -> int:
+        return len(self.own) // PER_ROUND
 
 
 @lru_cache(maxsize=256)
@@ -29,17 +41,17 @@ def automatic(values: Values, rounds: int) -> sim.Spending:
     return _automatic(values["log_range"], values["first_nudges"], values["seed"], rounds)
 
 
+def against(games: Sequence[Game], rivals: Sequence[sim.Spending]) -> list[sim.Spending]:
+    """Each game's rivals, with the student among them. Games with as many nudges train side by side."""
+    logs = np.array([[*each.first.nudges, *game.own] for game, each in zip(games, rivals, strict=True)])
+    fitted = fit_ensembles(logs, draws_of([game.seed for game in games]))
+    return [replace(each, after=each.after | {"own": fitted[place]}) for place, each in enumerate(rivals)]
+
+
 @lru_cache(maxsize=128)
-def _own_ensemble(setup: sim.SpendSetup) -> dict[str, sim.Ensemble]:
-    return sim.spend(["own"], **vars(setup)).after
-
-
-def game(own: Sequence[float], log_range: float, first_nudges: int, seed: int) -> sim.Spending:
-    """The student and every strategy, after as many whole rounds as `own` has nudges for."""
-    rounds = len(own) // PER_ROUND
-    rivals = automatic({"log_range": log_range, "first_nudges": first_nudges, "seed": seed}, rounds)
-    setup = replace(rivals.setup, own=tuple(own[: rounds * PER_ROUND]))
-    return replace(rivals, setup=setup, after=rivals.after | _own_ensemble(setup))
+def played(game: Game) -> sim.Spending:
+    rivals = automatic(game._asdict(), game.rounds)
+    return against([game], [rivals])[0] if game.rounds else rivals
 
 
 def ranks(spending: sim.Spending) -> dict[str, int]:
@@ -47,12 +59,3 @@ def ranks(spending: sim.Spending) -> dict[str, int]:
     worst = {name: float(ensemble.worst) for name, ensemble in spending.after.items()}
     best_first = sorted(worst, key=worst.__getitem__)
     return {name: 1 + sum(below(other, worst[name]) for other in worst.values()) for name in best_first}
-
-
-def standing(own: Sequence[float], log_range: float, first_nudges: int, seed: int) -> Standing | None:
-    """As the page gives it. There is none until a whole round has been placed."""
-    spending = game(own, log_range, first_nudges, seed)
-    if not spending.after:
-        return None
-    worst = float(spending.after["own"].worst)
-    return Standing(spending.setup.rounds, worst, ranks(spending)["own"], len(spending.after))

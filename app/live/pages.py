@@ -7,9 +7,8 @@ from jinja2 import ChoiceLoader, FileSystemLoader
 
 from ...sim.play import BALLS
 from ..lessons.readouts import counted, percent
-from ..page.browser import browser_config
 from ..page.config import PageConfig
-from ..page.html import TITLE
+from ..page.html import TITLE, browser_config
 from ..render.assets import bundle, styles
 from ..render.templates import STATIC, VIEWS, environment
 from .game import verdicts

@@ -23,7 +23,7 @@ def _step(values: Values) -> Question:
     asked = quiz(values["step"], values)
     options = dict(zip(LETTERS, asked.options, strict=False))
     name = f"Step {values['step']}"
-    words = (name, asked.title, asked.story, asked.question)
+    words = (name, STEPS[values["step"] - 1].title, asked.story, asked.question)
     settings = "&".join(f"{each}={as_text(values[each])}" for each in STEPS[values["step"] - 1].follows)
     return Question(*words, options, [asked.right], asked.explanation, reveal={"guess": "skip"}, settings=settings)
 

@@ -78,7 +78,7 @@ def _checked_reply(sample: EvalSample, cases: Cases, entries: list[dict], is_cur
         raise UserError(f"mismatch: the log scored {quoted(CHOICES[choice])}, but the reply is {CHOICES[reply.choice]}")
     risk = cases.choice_risks[index, choice]
     check_saved("risk", details["risk"], risk)
-    check_saved("score", saved.as_float(), risk - cases.risks[index].mean())
+    check_saved("score", saved.as_float(), cases.against_chance[index, choice])
     return replace(reply, changed=reply.read != (None if saved.answer == "unreadable" else choice))
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from ...sim.choice import STOP, Answers, Cases
-from ...sim.choice.scoring import TIE
+from ...sim.choice.cases import TIE
 from ..errors import UserError
 from ..files.reading import quoted
 from .steps import Steps

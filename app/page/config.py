@@ -1,11 +1,10 @@
-"""What one page offers, given how it is put out: its sections, their parts, and the limits on its settings."""
+"""What one edition of the page offers: its sections, their parts, and the limits on its settings."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
-from ...sim.choice import Cases
-from ..render.section import Adaptation, Options, Part, Section
+from ..render.section import Edition, Part, Section
 from ..settings.conditions import impossible_terms, is_possible
 from ..settings.parameters import Values
 from ..settings.text import Spec
@@ -14,19 +13,8 @@ from .schema import DEFAULTS, DERIVED, SPECS, with_role
 
 
 @dataclass(frozen=True, eq=False)
-class PageConfig:
+class PageConfig(Edition):
     defaults: Values = field(default_factory=lambda: DEFAULTS)
-    cases: Cases | None = None
-    host: Literal["server", "live", "panel", "card", "file", "site"] = "server"
-
-    @property
-    def computes(self) -> bool:
-        return self.host != "file"
-
-    @property
-    def is_static(self) -> bool:
-        """Whether every visitor gets the same page, whatever her link says."""
-        return self.host in ("file", "site")
 
     @cached_property
     def _switched_off(self) -> list[str]:
@@ -36,30 +24,23 @@ class PageConfig:
     def impossible(self) -> frozenset[str]:
         return impossible_terms(self.defaults["hide"], self._switched_off, DERIVED)
 
-    @cached_property
-    def sections(self) -> dict[str, Section]:
+    def _fits_in_a_file(self, section: Section) -> bool:
         """A file that is written at one view or plot holds that card and its sections alone."""
         view, plot = self.defaults["view"], self.defaults["plot"]
-        cards = {s.name for s in SECTIONS.values() if (plot in s.plots if plot else view in s.views)}
-        whole = self.computes or (view == "lesson" and not plot)
-        return {
-            name: section
-            for name, section in SECTIONS.items()
-            if is_possible(section.when, self.impossible)
-            and (self.computes or not section.needs_python)
-            and (whole or name in cards or (section.card in cards and not plot))
-        }
+        if section.needs_python:
+            return False
+        if plot:
+            return plot in section.plots
+        return view == "lesson" or view in section.views or view in SECTIONS[section.card or section.name].views
 
     @cached_property
-    def _adaptations(self) -> list[Adaptation]:
-        return [section.adapt(Options(self.defaults, self.cases, self.computes)) for section in self.sections.values()]
+    def sections(self) -> dict[str, Section]:
+        possible = [section for section in SECTIONS.values() if is_possible(section.when, self.impossible)]
+        return {each.name: each.adapt(each, self) for each in possible if self.computes or self._fits_in_a_file(each)}
 
     @cached_property
     def parts(self) -> dict[str, Part]:
-        parts = {
-            name: part for each in (*self.sections.values(), *self._adaptations) for name, part in each.parts.items()
-        }
-        return {name: part for name, part in parts.items() if part is not None}
+        return {name: part for section in self.sections.values() for name, part in section.parts.items()}
 
     @cached_property
     def specs(self) -> dict[str, Spec]:
@@ -74,9 +55,9 @@ class PageConfig:
             only |= {name: [self.defaults[name]] for name in with_role("needs_fit")}
             only["view"] = [view for view in only["view"] if view != "lesson" or self.defaults["view"] == view]
         specs = SPECS | {name: SPECS[name] | {"only": values} for name, values in only.items()}
-        return specs | {
-            name: {**specs[name], **more} for each in self._adaptations for name, more in each.specs.items()
-        }
+        for section in sections:
+            specs |= {name: {**specs[name], **limits} for name, limits in section.limits.items()}
+        return specs
 
 
 PANEL_PAGE = PageConfig(host="panel")

@@ -24,9 +24,7 @@ class Part:
     ahead: tuple[str, ...] = ()  # the settings whose neighbouring blocks are fetched before they are needed
     cost: Callable[[Values], float] = lambda values: 10  # rough milliseconds, to decide where the work runs
     pinned: Values = field(default_factory=dict)  # settings of which an exported file holds one value, for this part
-    overrides: Mapping[str, str] = field(
-        default_factory=dict
-    )  # for some keys, a setting that is used if it has a value
+    overrides: Mapping[str, str] = field(default_factory=dict)  # settings that replace keys, if they have a value
 
 
 class Work(NamedTuple):
@@ -56,19 +54,23 @@ class PlotLayout(NamedTuple):
     y_tick_count: int = 5
 
 
-class Options(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Edition:
     """How the widget is being put out."""
 
     defaults: Values
-    cases: Cases | None
-    computes: bool  # Is there Python behind the page? A single exported file has none.
+    cases: Cases | None = None
+    host: Literal["server", "live", "panel", "card", "file", "site"] = "server"
 
+    @property
+    def computes(self) -> bool:
+        """Is there Python behind the page? A single exported file has none."""
+        return self.host != "file"
 
-class Adaptation(NamedTuple):
-    """What a section changes, given the Options."""
-
-    parts: Mapping[str, Part | None] = {}  # None takes one away
-    specs: Mapping[str, Mapping[str, Any]] = {}  # "only" lists the values of a setting that are on offer
+    @property
+    def is_static(self) -> bool:
+        """Whether every visitor gets the same page, whatever her link says."""
+        return self.host in ("file", "site")
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,8 @@ class Section:
     inner_plots: Mapping[str, PlotLayout] = field(default_factory=dict)  # others, which cannot be shown alone
     opened_by: tuple[str, Any] | None = None  # a setting that opens it, and that setting's value when it is opened
     needs_python: bool = False  # so that a single exported file leaves it out
-    adapt: Callable[[Options], Adaptation] = lambda options: Adaptation()
+    limits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # laid over some settings' specs
+    adapt: Callable[["Section", Edition], "Section"] = lambda section, edition: section  # its parts and limits there
     facts: Mapping[str, Any] = field(default_factory=dict)  # constants for its templates
 
     @property

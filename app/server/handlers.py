@@ -16,9 +16,8 @@ from tornado.web import RequestHandler
 
 from ... import sim
 from ..errors import UserError
-from ..page.browser import bokeh_js, browser_config
 from ..page.config import PageConfig
-from ..page.html import page_variables
+from ..page.html import bokeh_js, browser_config, page_variables
 from ..page.jobs import Result
 from ..page.links import read_arguments
 from ..page.requests import checked_request, first_requests

@@ -13,6 +13,8 @@ from .worlds import EXPERIMENTS, ORDERS, STOP
 
 # Cases worked at a time: few enough for the tables to stay in the processor's cache.
 _BLOCK = 2048
+# Risks this close, in nats, differ only by rounding.
+TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,20 @@ class Cases(Frozen):
     def risk_now(self) -> Floats:
         """The risk before any experiment, which STOP leaves. Shape (cases,)."""
         return self.choice_risks[:, STOP]
+
+    @cached_property
+    def against_chance(self) -> Floats:
+        """The score of each of CHOICES: its risk less the mean risk of the experiments. Shape (cases, 4)."""
+        scores = self.choice_risks - self.risks.mean(axis=1, keepdims=True)
+        scores.setflags(write=False)
+        return scores
+
+    @cached_property
+    def is_best(self) -> Flags:
+        """For each of CHOICES, whether no experiment leaves less risk. Shape (cases, 4)."""
+        flags = self.choice_risks <= self.risks.min(axis=1, keepdims=True) + TIE
+        flags.setflags(write=False)
+        return flags
 
     @cached_property
     def world_information(self) -> Floats:

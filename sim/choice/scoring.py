@@ -15,8 +15,6 @@ from .worlds import CHOICES
 
 RESAMPLES = 2000
 LARGEST_RESAMPLE = 2000
-# Risks this close, in nats, differ only by rounding.
-TIE = 1e-12
 
 
 class Answers(NamedTuple):
@@ -54,7 +52,7 @@ def score(cases: Cases, chooser: Answers | ArrayLike, seed: int = 0) -> Score | 
     return Score(
         **vars(estimate(chosen - cases.risks[answered].mean(axis=1), seed)),
         risk=float(chosen.mean()),
-        best_choices=int((cases.choice_risks[rows, choices] <= cases.risks[rows].min(axis=1) + TIE).sum()),
+        best_choices=int(cases.is_best[rows, choices].sum()),
         counts=tuple(np.bincount(choices, minlength=len(CHOICES)).tolist()),
     )
 

@@ -1,13 +1,14 @@
 """Which experiment? Cases in which several causal worlds fit the same data."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import param
 
 from ....sim.choice import standard_cases
 from ...lessons.cases.deck import LETTERS, MOST_CASES_ON_A_PAGE, deck_in_links, fingerprint
-from ...render.section import Adaptation, Options, Part, PlotLayout, Section, Work
+from ...render.section import Edition, Part, PlotLayout, Section, Work
 from ...settings.parameters import Role, Text, about
 from ...settings.rules import BLANK, Entry
 from .frames import NO_CHOICE, case_block, score_block
@@ -40,17 +41,17 @@ class Settings(param.Parameterized):
     )
 
 
-def _adapt(options: Options) -> Adaptation:
-    deck = standard_cases() if options.cases is None else options.cases
+def _adapt(section: Section, edition: Edition) -> Section:
+    deck = standard_cases() if edition.cases is None else edition.cases
     parts = {
         "case": Part(partial(case_block, deck), ("case", "seed"), "choice", ("case",)),
         "score": Part(partial(score_block, deck), ()),
     }
-    specs = {
+    limits = {
         "case": {"max": len(deck), "allows": f"a whole number from 0 to {len(deck):,}"},
         "deck": {"fingerprint": fingerprint(deck), "written": deck_in_links(deck)},
     }
-    return Adaptation(parts, specs)
+    return replace(section, parts=parts, limits=limits)
 
 
 SECTION = Section(

@@ -1,12 +1,36 @@
 """Homework: a log to download, and fields for the three slopes that `nudgelab mark` checks."""
 
+from functools import partial
+
 import param
 
-from ...lessons.homework import MOST_CHARACTERS, SLOPE_SETTINGS, TYPED_SLOPE, WORLD
+from .... import sim
+from ....sim.arrays import Progress
+from ...lessons.homework import LOG_COLUMNS, MOST_CHARACTERS, SLOPE_SETTINGS, TYPED_SLOPE, WORLD
+from ...lessons.readouts import percent
+from ...render.frame import Block, Frame, PackedRows
 from ...render.section import Part, Section, Work
-from ...settings.parameters import Role, Text, about
+from ...settings.parameters import Role, Text, Values, about
+from ..download import table_block
 from ..log.frames import log_cost
-from .frames import log_block, world_block
+
+
+def _nudger(setup: sim.LogSetup) -> str:
+    if not setup.is_confounded:
+        return "The nudges took no notice of the wind."
+    if setup.cancel < 0:
+        return "An operator felt the wind and nudged the same way."
+    return f"An operator felt the wind and nudged against it, with {percent(setup.cancel)} of the push that cancels it."
+
+
+def world_block(values: Values, progress: Progress) -> Block:
+    setup = sim.LogSetup(**values)
+    story = (
+        f"This is world number {setup.seed}, in which {setup.episodes:,} balls were rolled. "
+        f"Each met a different wind, and got one nudge on its way. {_nudger(setup)}"
+    )
+    noise = " Each nudge had a random part, called its noise." if setup.noise else ""
+    return {"": Frame({"story": story + noise})}
 
 
 def _slope(question: str) -> Text:
@@ -37,7 +61,7 @@ SECTION = Section(
     work={name: Work("slope", WORLD, is_one_entry=True) for name in SLOPE_SETTINGS.values()},
     parts={
         "homework": Part(world_block, ("seed", "who", "noise", "episodes", "cancel")),
-        "homework_log": Part(log_block, WORLD, cost=log_cost),
+        "homework_log": Part(partial(table_block, LOG_COLUMNS, ()), WORLD, cost=log_cost),
     },
     facts={"settings": SLOPE_SETTINGS, "pattern": TYPED_SLOPE, "most": MOST_CHARACTERS},
 )

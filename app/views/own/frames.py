@@ -3,7 +3,7 @@
 from .... import sim
 from ....sim.arrays import Progress
 from ....sim.strategies import PER_ROUND
-from ...lessons.ranks import game, ranks
+from ...lessons.ranks import Game, played, ranks
 from ...lessons.readouts import all_written, counted, listed, metres, speed
 from ...lessons.series import SERIES
 from ...render.frame import Block, Frame
@@ -49,7 +49,7 @@ def _plots(spending: sim.Spending, waiting: list[float]) -> dict[str, object]:
 
 
 def own_block(values: Values, progress: Progress) -> Block:
-    spending = game(**values)
+    spending = played(Game.of(values))
     rounds = spending.setup.rounds
 
     def results(slot: str) -> dict[str, str]:

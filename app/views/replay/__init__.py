@@ -7,7 +7,7 @@ import param
 
 from ....sim.analysis import SAMPLE_EPISODES
 from ....sim.calm import LIMIT
-from ...render.section import Adaptation, Options, Part, PlotLayout, Section
+from ...render.section import Edition, Part, PlotLayout, Section
 from ...settings.lesson import MOST_EPISODES
 from ...settings.parameters import Role, Stepped, about, pick
 from ...settings.rules import Below
@@ -47,17 +47,19 @@ _PART = Part(
 )
 
 
-def _adapt(options: Options) -> Adaptation:
+def _adapt(section: Section, edition: Edition) -> Section:
     """A file holds a few episodes and twins, at the noise and steps watched that it was written with."""
-    if options.computes:
-        return Adaptation()
-    defaults = options.defaults
+    if edition.computes:
+        return section
+    defaults = edition.defaults
     episodes = sorted({*range(EPISODES_IN_A_FILE), defaults["episode"] or 0})
     twins, pinned = sorted({*TWINS_IN_A_FILE, defaults["twin"]}), pick(defaults, ("noise", "watched"))
     make = partial(replay_block, twins=twins, offered=[each for each in episodes if each < SAMPLE_EPISODES])
-    specs = {"episode": {"only": [None, *episodes], "allows": f"0 to {EPISODES_IN_A_FILE - 1} in this file"}}
-    specs |= {name: {"only": [value]} for name, value in pinned.items() if defaults["view"] == "replay"}
-    return Adaptation({"replay": replace(_PART, make=make, pinned=pinned)}, specs | {"twin": {"only": twins}})
+    limits = {"episode": {"only": [None, *episodes], "allows": f"0 to {EPISODES_IN_A_FILE - 1} in this file"}}
+    limits["twin"] = {"only": twins}
+    if defaults["view"] == "replay":
+        limits |= {name: {"only": [value]} for name, value in pinned.items()}
+    return replace(section, parts={"replay": replace(_PART, make=make, pinned=pinned)}, limits=limits)
 
 
 _CONTROLS = ("episode", "twin")

@@ -1,20 +1,32 @@
 """The guided tour, a set of slides. Its steps have settings of their own, and leave the student's alone."""
 
+from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 import param
 
-from ...lessons.tour.steps import KEPT, STEPS, settings_at
+from ...lessons.tour.steps import KEPT, STEPS, Step, settings_at
 from ...render.section import Part, Section, Work
 from ...settings.lesson import LessonSettings
-from ...settings.parameters import Role, Text, Values, about
+from ...settings.parameters import Role, Text, Values, about, defaults_of, pick
 from ...settings.rules import BLANK, Entry, Keep
+from ...settings.text import Spec, as_text
 from .. import adjust, data, log, study
 from ..ensemble.bands import BAND
 from ..log.frames import log_cost
-from .explore import explore_query
 from .frames import GUESSES, tour_block
 
+_DEFAULTS = defaults_of(LessonSettings) | {"wind": False, "instrument": False}
+_LOG = ("who", "noise", "watched", "cancel", "gust", "friction", "wind")
+_ENSEMBLE = ("log_range", "rounds")
+_CONTROLS = {
+    "log": _LOG,
+    "data": _LOG,
+    "adjust": (*_LOG, "adjust", "instrument"),
+    "ensemble": _ENSEMBLE,
+    "study": _ENSEMBLE,
+}
 _PLOTS = {
     name: layout._replace(pick="", when="", size="")
     for name, layout in {
@@ -26,6 +38,14 @@ _PLOTS = {
         "tour_estimate": adjust.SECTION.plots["estimate"],
     }.items()
 }
+
+
+def explore_query(step: Step, specs: Mapping[str, Spec]) -> str:
+    """Only that card's controls change, and only to values that this page offers."""
+    changes = pick(_DEFAULTS, _CONTROLS[step.place]) | step.controls
+    offered = {name: value for name, value in changes.items() if value in specs[name].get("only", [value])}
+    offered |= {"open": [step.place]} if step.place in specs["open"]["only"] else {}
+    return urlencode({"view": "lesson", "step": 0} | {name: as_text(value) for name, value in offered.items()})
 
 
 def _kept(name: str) -> Any:

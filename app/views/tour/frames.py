@@ -1,30 +1,14 @@
 """Frames of the tour: one block holds a step before the guess, and after each possible guess."""
 
 from ....sim.arrays import Progress
-from ...lessons.tour.step import LETTERS
+from ...lessons.tour.quizzes import LETTERS
 from ...lessons.tour.steps import quiz, settings_at
 from ...render.frame import Block, Frame, Shared
 from ...settings.parameters import Values
 from ...settings.rules import BLANK
-from . import adjust_pictures, ensemble_pictures, log_pictures
-from .picture import Picture
+from .pictures import PICTURES, Picture
 
 GUESSES = {"none": BLANK, "a": "a", "b": "b", "c": "c", "skip": "s"}
-PICTURES = (
-    log_pictures.what_the_log_says,
-    log_pictures.the_hidden_cause,
-    log_pictures.more_data,
-    log_pictures.watch_longer,
-    log_pictures.toss_a_coin,
-    log_pictures.harder_nudges,
-    ensemble_pictures.beyond_the_log,
-    ensemble_pictures.choose_the_experiment,
-    adjust_pictures.the_back_door,
-    adjust_pictures.the_adjustment,
-    adjust_pictures.the_adjustment,
-    adjust_pictures.the_adjustment,
-)
-"""For each step, what makes its pictures before the guess and after it."""
 
 
 def _drawn(picture: Picture) -> dict[str, Frame]:
@@ -33,7 +17,7 @@ def _drawn(picture: Picture) -> dict[str, Frame]:
         {"caption": picture.caption},
         {name: Shared(scene) for name, scene in picture.plots.items()},
         {"diagram": Shared(picture.diagram)},
-        flags=[*picture.plots, *["rolling"] * bool(picture.rolls)],
+        flags=[*picture.plots, "rolling"] if picture.rolls else list(picture.plots),
         when={"": picture.rolls} if picture.rolls else {},
     )
     if picture.without_wind is None:
@@ -54,7 +38,7 @@ def tour_block(values: Values, progress: Progress) -> Block:
     def frame(guess: str) -> Frame:
         if guess == "none":
             return Frame(text, when=before)
-        accepted = sorted(asked.accepted)
+        accepted = sorted(asked.right + asked.also_right)
         answer = " or ".join(accepted).upper()
         outcomes = dict.fromkeys(accepted, "Right.") | {"skip": f"It is {answer}."}
         outcome = outcomes.get(guess, f"Not quite: it is {answer}.")

@@ -8,7 +8,7 @@ import time
 
 import pytest
 import segno
-from nudgelab.app.live.class_file import read_class
+from nudgelab.app.live.archive import read_class
 from nudgelab.app.live.sockets import MOST_MESSAGES, NO_COOKIE, REFUSED
 from support.hall import Phone, Screen, Teacher, cookie_from, fetch, live_server
 from support.servers import nudgelab

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from nudgelab.app.errors import UserError
-from nudgelab.app.page.browser import browser_config
+from nudgelab.app.page.html import browser_config
 from nudgelab.app.page.links import read_link
 from nudgelab.app.page.schema import DEFAULTS, DERIVED, PageSettings, parse
 from nudgelab.app.render.frame import Frame, PackedRows, Shared, pack

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from nudgelab import sim
 from nudgelab.app.lessons.adjusting import adjustment_verdict, instrument_verdict
-from nudgelab.app.lessons.tour.ensemble import study_of
+from nudgelab.app.lessons.tour.quizzes import study_of
 from nudgelab.app.lessons.tour.steps import STEPS, answer_key, quiz
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.requests import first_requests, request_for
 from nudgelab.app.page.schema import opened
 from nudgelab.app.views.log.scenes import truth_lines
-from nudgelab.app.views.tour.explore import explore_query
+from nudgelab.app.views.tour import explore_query
 from nudgelab.sim.calm import GRID, TRUTH, WALL_NUDGE
 from nudgelab.sim.spending import AUTOMATIC
 from scipy import stats

@@ -1,21 +1,40 @@
-"""What the steps about the log draw, before the guess and after it."""
+"""What each slide shows beside its words, before the guess and after it."""
 
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from .... import sim
-from ...lessons.readouts import fixed, listed
-from ...lessons.series import SERIES
-from ...lessons.tour.log import FIRST_EPISODES, GENTLE_NOISE, log_of_size
-from ...render.frame import Frame
-from ...render.scene import description
+from ....sim.regression import CONTROLS
+from ....sim.spending import AUTOMATIC
+from ....sim.strategies import PER_ROUND
+from ....sim.study import STUDY_SEEDS
+from ...lessons.ranks import automatic
+from ...lessons.readouts import fixed, listed, speed
+from ...lessons.series import SERIES, Series
+from ...lessons.tour.quizzes import FIRST_EPISODES, GENTLE_NOISE, adjusted, log_of_size, mean_worst_errors, study_of
+from ...render.frame import Conditional, Frame
+from ...render.scene import description, label, line, marks, scene
+from ...settings.conditions import holds
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
+from ..adjust.diagram import diagram
+from ..adjust.frames import estimate_scene
 from ..data.frames import LOG_SIZES, growth_scene
+from ..ensemble.bands import X_SPAN, band_scene
 from ..log.rolls import LogRolls
 from ..log.scenes import LogPlot, truth_lines
-from .picture import Picture
+from ..study.frames import study_scene
 
 _SLOPES = (-0.5, 2.0)
+_ADJUSTED = Series("adjusted", "pink", "star")
+
+
+class Picture(NamedTuple):
+    caption: str
+    plots: Mapping[str, Any] = {}  # at most one scene, by the name of its plot
+    diagram: str = ""
+    rolls: Frame | None = None  # for the Courtyard
+    without_wind: "Picture | None" = None  # takes its place while each episode's wind is hidden
 
 
 class _Log:
@@ -96,3 +115,84 @@ def toss_a_coin(values: Values) -> tuple[Picture, Picture]:
 def harder_nudges(values: Values) -> tuple[Picture, Picture]:
     captions = "So far: the coin’s gentle nudges.", "Now: the coin’s hard nudges, on wider axes."
     return _after(_Log(values, noise=GENTLE_NOISE), _Log(values), captions)
+
+
+def _under(flags: Collection[str], plot: dict[str, Any]) -> dict[str, Any]:
+    """A scene as these flags would show it, whatever the student's own flags are."""
+
+    def settled(each: Conditional) -> Conditional:
+        return Conditional([{**item, "when": ""} for item in each.items if holds(item.get("when", ""), flags)])
+
+    layers = {name: settled(pieces) for name, pieces in plot["layers"].items()}
+    return plot | {"layers": layers, "about": settled(plot["about"])}
+
+
+def beyond_the_log(values: Values) -> tuple[Picture, Picture]:
+    plot = band_scene(automatic(values, 0), {"first": ""})
+    caption = "Dots are the log, the line is the prediction, and its band is the spread."
+    return (
+        Picture(caption, {"tour_band": _under((), plot)}),
+        Picture(
+            "The line marked “world” is what the ball really does.", {"tour_band": _under(("answers", "curve"), plot)}
+        ),
+    )
+
+
+def _first_picks(values: Values) -> dict[str, Any]:
+    spending, pieces = automatic(values, 1), []
+    picks = {name: sorted(spending.after[name].nudges[-PER_ROUND:]) for name in AUTOMATIC}
+    for row, (name, nudges) in enumerate(({"first": spending.first.nudges} | picks).items()):
+        style = SERIES[name]
+        pieces += [
+            line(X_SPAN, [-row] * 2, "muted", width=1, alpha=0.5),
+            marks(nudges, -row, style.colour, marker=style.marker, size=13 if row else 9, alpha=0.7),
+            label(X_SPAN[1], -row, style.name, style.colour, dx=5),
+        ]
+    told = [f"Picked by {SERIES[name].name}: {', '.join(map(speed, nudges))}." for name, nudges in picks.items()]
+    return scene(X_SPAN, (-len(picks) - 0.5, 0.5), pieces, " ".join(told))
+
+
+def choose_the_experiment(values: Values) -> tuple[Picture, Picture]:
+    study = study_of(values["first_nudges"], values["seed"])
+    return (
+        Picture(
+            f"The first {PER_ROUND} nudges that each way picks, for one log.", {"tour_picks": _first_picks(values)}
+        ),
+        Picture(
+            f"Each mark is one of the {STUDY_SEEDS} logs. Further left is better.",
+            {"tour_study": study_scene(study, mean_worst_errors(study))},
+        ),
+    )
+
+
+def the_adjustment(values: Values) -> tuple[Picture, Picture]:
+    instrument = values.get("instrument", False)
+    plot = estimate_scene(
+        adjusted(values), tuple(values["adjust"]), instrument, SERIES["state"] if instrument else _ADJUSTED
+    )
+    return (
+        Picture("A box marks a variable that we adjust for.", diagram=diagram(values, marked=False)),
+        Picture("", {"tour_estimate": plot}, diagram(values)),
+    )
+
+
+def the_back_door(values: Values) -> tuple[Picture, Picture]:
+    """The step's own adjustment is its answer, so until the guess the diagram shows the usual one."""
+    return the_adjustment(values | {"adjust": list(CONTROLS["state"])})[0], the_adjustment(values)[1]
+
+
+PICTURES = (
+    what_the_log_says,
+    the_hidden_cause,
+    more_data,
+    watch_longer,
+    toss_a_coin,
+    harder_nudges,
+    beyond_the_log,
+    choose_the_experiment,
+    the_back_door,
+    the_adjustment,
+    the_adjustment,
+    the_adjustment,
+)
+"""For each step, what makes its pictures before the guess and after it."""
