@@ -117,8 +117,8 @@ def _one_column_a_case(table: Table, places: list[int], case_count: int, picked:
 
 
 def _links(table: Table, cases: Cases, picked: Columns) -> ClassAnswers:
-    from .choices import Deck, has_choices  # Only links need the page's settings, which are slow to import.
     from .hand_ins import read_hand_ins
+    from .work import Deck, has_choices  # Only links need the page's settings, which are slow to import.
 
     deck, read = Deck(cases), ClassAnswers({}, {})
     for hand_in in read_hand_ins(table, lambda values: ["cases"] if has_choices(values) else [], picked):
@@ -128,5 +128,6 @@ def _links(table: Table, cases: Cases, picked: Columns) -> ClassAnswers:
         except UserError as error:
             read.by_student[name] = Answers([], [])
             notes.append(f"{error}, so they are not scored")
-        read.notes.update({name: notes} if notes else {})
+        if notes:
+            read.notes[name] = notes
     return read

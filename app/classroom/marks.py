@@ -11,11 +11,10 @@ from ...sim.choice import Cases
 from ..errors import UserError
 from ..lessons.ranks import Game
 from ..settings.parameters import Values
-from .choices import Deck, has_choices
 from .hand_ins import HandIn
 from .roster import Roster, world_key
 from .training import Training, tour_in, workers
-from .work import Marks, has_slopes, mark_cases, mark_homework, mark_tour, predictions_in
+from .work import Deck, Marks, has_choices, has_slopes, mark_cases, mark_homework, mark_tour, predictions_in
 
 
 class Kind(NamedTuple):

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from ..files.reading import printable
-from ..files.spreadsheet import as_spreadsheet
 from ..files.terminal import aligned, note_lines
+from ..files.writing import as_spreadsheet
 from ..lessons.readouts import counted, listed
 from .marks import KINDS, kinds_marked
 from .work import Marks
@@ -29,16 +29,13 @@ def _cell(kind: str, marks: Marks | None) -> str:
 
 
 def _unscored(deck: Marks) -> str:
-    reasons = [
-        counted(len(numbers), noun)
-        + (
-            f" (case{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)))})"
-            if len(numbers) <= _MOST_NAMED
-            else ""
-        )
-        for noun, numbers in (("near tie", deck["near_ties"]), ("development case", deck["development"]))
-        if numbers
-    ]
+    reasons = []
+    for noun, numbers in ("near tie", deck["near_ties"]), ("development case", deck["development"]):
+        if len(numbers) > _MOST_NAMED:
+            reasons.append(counted(len(numbers), noun))
+        elif numbers:
+            cases = "case" if len(numbers) == 1 else "cases"
+            reasons.append(f"{counted(len(numbers), noun)} ({cases} {listed(list(map(str, numbers)))})")
     return f" Of the {deck['cases']:,} cases, the mark leaves out {listed(reasons)}." if reasons else ""
 
 
@@ -48,20 +45,17 @@ def as_text(report: Marks) -> str:
     counts = Counter(entry["status"] for entry in students)
     facts = {"tolerance": report["tolerance"], "unscored": _unscored(report["deck"])}
     rows = [[printable(each["student"]), *(_cell(kind, each[kind]) for kind in kinds)] for each in students]
-    questions = [
-        [each["question"], *(str(each[count]) for count in ("right", "wrong", "blank")), printable(slip or "-")]
-        for each in sorted(report["questions"], key=lambda each: -each["wrong"])
-        for slip in [each["commonest_wrong"]]
-    ]
-    paragraphs = [
-        [" ".join(f"{words}: {counts[status]:,}." for status, words in _STATUSES.items() if counts[status])]
-        + [f"{kind.capitalize()}: {KINDS[kind].rule.format(**facts)}" for kind in kinds],
-        aligned([["student", *kinds], *rows]) if kinds else [],
-        aligned([["most often wrong first", "right", "wrong", "blank", "commonest slip"], *questions])
-        if questions
-        else [],
-        note_lines({each["student"]: each["notes"] for each in students}),
-    ]
+    totals = " ".join(f"{words}: {counts[status]:,}." for status, words in _STATUSES.items() if counts[status])
+    paragraphs = [[totals, *(f"{kind.capitalize()}: {KINDS[kind].rule.format(**facts)}" for kind in kinds)]]
+    if kinds:
+        paragraphs.append(list(aligned([["student", *kinds], *rows])))
+    questions = [["most often wrong first", "right", "wrong", "blank", "commonest slip"]]
+    for each in sorted(report["questions"], key=lambda each: -each["wrong"]):
+        tally = [str(each[count]) for count in ("right", "wrong", "blank")]
+        questions.append([each["question"], *tally, printable(each["commonest_wrong"] or "-")])
+    if report["questions"]:
+        paragraphs.append(list(aligned(questions)))
+    paragraphs.append(list(note_lines({each["student"]: each["notes"] for each in students})))
     return "\n\n".join(filter(None, map("\n".join, paragraphs)))
 
 

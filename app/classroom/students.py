@@ -9,8 +9,8 @@ from pathlib import Path
 from ..errors import UserError
 from ..files.limits import MOST_STUDENTS
 from ..files.reading import printable, quoted
-from ..files.spreadsheet import FORMULA_STARTS
 from ..files.tables import ADDRESS, Row, Table, heading, read_table, tidy
+from ..files.writing import FORMULA_STARTS
 from .columns import STUDENT_FLAG, Columns
 
 _EMAIL = "(your |student )?e ?mail( address| adresse)?"

@@ -8,7 +8,9 @@ import numpy as np
 from ... import sim
 from ...sim.choice import CHOICES, Answers, Cases
 from ...sim.regression import CONTROLS
+from ..errors import UserError
 from ..files.reading import quoted
+from ..lessons.cases.deck import LETTERS, deck_in_links, fingerprint
 from ..lessons.homework import SLOPE_SETTINGS, WORLD, read_slope
 from ..lessons.tour.steps import STEPS
 from ..settings.parameters import Values, pick
@@ -18,6 +20,28 @@ _SKIPPED = "s"
 Marks = dict[str, Any]
 TOLERANCE = 0.01
 """In m per m/s. It passes a slope that is rounded, or even cut off, after two decimals."""
+
+
+def has_choices(values: Values) -> bool:
+    """The first letter is for the two-bit example, which never counts."""
+    return bool(values["choices"][1:].strip(BLANK))
+
+
+class Deck:
+    def __init__(self, cases: Cases) -> None:
+        self.cases, self._fingerprint, self._is_standard = cases, fingerprint(cases), not deck_in_links(cases)
+
+    def answers(self, values: Values, notes: list[str]) -> Answers:
+        """A UserError says why they cannot be this deck's. A mere doubt is added to `notes`."""
+        letters = values["choices"][1:].rstrip(BLANK)
+        if values["deck"] not in ("", self._fingerprint):
+            raise UserError(f"the choices were made on other cases (deck {values['deck']}, not {self._fingerprint})")
+        if len(letters) > len(self.cases):
+            raise UserError(f"the link has a choice for case {len(letters)}, and these cases end at {len(self.cases)}")
+        if not (values["deck"] or self._is_standard):
+            notes.append("the link names no deck, so its choices may be for the page's own cases and not for these")
+        made = {case: LETTERS.index(letter) for case, letter in enumerate(letters) if letter != BLANK}
+        return Answers(list(made), list(made.values()))
 
 
 def _answer(question: str, given: object, key: object, is_right: bool) -> Marks:

@@ -60,13 +60,14 @@ def path_prefix(text: str) -> str:
 
 def progress_counter(doing: str) -> Callable[[float], None]:
     """A counter on a terminal, and a line for each quarter in a log file."""
-    step, end, shown = (1, "", -1) if sys.stderr.isatty() else (25, "\n", -1)
+    step, start, end = (1, "\r", "") if sys.stderr.isatty() else (25, "", "\n")
+    shown = -1
 
     def show(done: float) -> None:
         nonlocal shown
         if (percent := int(100 * done) // step * step) > shown:
             shown = percent
-            print(f"{'' if end else chr(13)}{doing}: {percent} %", end="\n" if done == 1 else end, file=sys.stderr)
+            print(f"{start}{doing}: {percent} %", end="\n" if done == 1 else end, file=sys.stderr)
 
     return show
 

@@ -13,8 +13,7 @@ from ..classroom.students import Names, read_student_table, text_in
 from ..errors import UserError
 from ..files.limits import MOST_SEED
 from ..files.reading import printable
-from ..files.spreadsheet import as_spreadsheet
-from ..files.writing import check_writable, write_whole
+from ..files.writing import as_spreadsheet, check_writable, write_whole
 from ..lessons.homework import LOG_COLUMNS
 from ..lessons.readouts import counted
 from .arguments import add_column_flags, file_ending, whole_number

@@ -31,6 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     check_writable(arguments.file, force=arguments.force)
     log = make_log(**pick(settings_given(arguments), names_of(LogSettings)))
-    names = [*COLUMNS, *["wind"] * arguments.with_wind, *FURTHER_COLUMNS * arguments.all_columns]
+    names = list(COLUMNS)
+    if arguments.with_wind:
+        names.append("wind")
+    if arguments.all_columns:
+        names += FURTHER_COLUMNS
     write_whole(arguments.file, log_csv(log, names))
     print(f"Wrote {log.setup.episodes:,} episodes to {arguments.file}")

@@ -10,15 +10,15 @@ from importlib.metadata import version
 from ..errors import UserError
 from .arguments import Parser
 
-COMMANDS = {  # each command's module, which has `add_arguments`, and what it does
-    "serve": (".serve", "serve the widget; settings are where each visitor starts"),
-    "live": (".live", "run a class in the hall, with votes from phones"),
-    "export": (".export", "write the widget for a static host"),
-    "report": (".report", "print the readouts"),
-    "log": (".log", "write the log as CSV"),
-    "assign": (".assign", "write a homework link, with a world of its own, for each student"),
-    "mark": (".mark", "mark the links that students handed in"),
-    "cases": (".cases", "make and score experiment-choice cases"),
+COMMANDS = {  # Each has a module of its name, with `add_arguments`.
+    "serve": "serve the widget; settings are where each visitor starts",
+    "live": "run a class in the hall, with votes from phones",
+    "export": "write the widget for a static host",
+    "report": "print the readouts",
+    "log": "write the log as CSV",
+    "assign": "write a homework link, with a world of its own, for each student",
+    "mark": "mark the links that students handed in",
+    "cases": "make and score experiment-choice cases",
 }
 
 
@@ -27,10 +27,10 @@ def build_parser(chosen: str) -> Parser:
     parser = Parser(prog="nudgelab", description="Why seeing is not doing. With no command, serves the widget.")
     parser.add_argument("--version", action="version", version=f"nudgelab {version('nudgelab')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, (module, about) in COMMANDS.items():
+    for name, about in COMMANDS.items():
         command = commands.add_parser(name, help=about, description=about)
         if name == chosen:
-            import_module(module, __package__).add_arguments(command)
+            import_module(f".{name}", __package__).add_arguments(command)
     return parser
 
 

@@ -26,23 +26,14 @@ Readouts = dict[str, float | None]
 ROUNDING_NOTE = (
     "Training amplifies rounding: on another processor a number after spending can move by a few hundredths."
 )
-_UNITS = {  # by the start of a readout's name; the rest are in metres
-    (
-        "slope",
-        "standard_error",
-        "robust_error",
-        "closed_form",
-        "true_effect",
-        "marginal_effect",
-        "bootstrap",
-        "gap",
-    ): "m per m/s",
-    ("wall_nudge", "planner_nudge", "replay_nudge"): "m/s",
-    ("replay_wind",): "m/s²",
-    ("unexplained",): "of the wind's prior variance",
-    ("free_share",): "of the nudge's variance",
-    ("wall_share",): "of episodes",
-    ("study_wins",): "of 20 seeds",
+_UNITS = {  # each with the starts of its readouts' names; the rest are in metres
+    "m per m/s": "slope|standard_error|robust_error|closed_form|true_effect|marginal_effect|bootstrap|gap",
+    "m/s": "wall_nudge|planner_nudge|replay_nudge",
+    "m/s²": "replay_wind",
+    "of the wind's prior variance": "unexplained",
+    "of the nudge's variance": "free_share",
+    "of episodes": "wall_share",
+    "of 20 seeds": "study_wins",
 }
 
 
@@ -87,13 +78,14 @@ def as_table(values: Values, readouts: Readouts) -> str:
     lines = ["  ".join(f"{name}={text}" for name in settings if (text := as_text(values[name]))), ""]
     width = max(map(len, readouts))
     for name, value in readouts.items():
-        unit = next((unit for starts, unit in _UNITS.items() if name.startswith(starts)), "m")
+        unit = next((unit for unit, starts in _UNITS.items() if re.match(starts, name)), "m")
         unit = "" if value is None or name == "own_rounds" else unit
         lines.append(f"{name:<{width}}  {written(name, value):>7}  {unit}".rstrip())
     if readouts["slope_wind"] is None:
         lines += ["", "A slope is none where the nudge never varied apart from the model's other inputs (positivity)."]
-    lines += ["", ROUNDING_NOTE] if _spent(readouts) else []
-    return "\n".join(lines).translate({0x2212: "-", 0xA0: " ", 0xB2: "^2"})
+    if _spent(readouts):
+        lines += ["", ROUNDING_NOTE]
+    return "\n".join(lines).translate(str.maketrans({"−": "-", "\N{NO-BREAK SPACE}": " ", "²": "^2"}))
 
 
 def as_answer_key(seeds: Sequence[int], rows: list[Readouts]) -> str:

@@ -1,5 +1,7 @@
-"""Writing a file so that nothing is lost."""
+"""Writing a file so that nothing is lost, and rows as CSV in which people's words stay text."""
 
+import csv
+import io
 import stat
 import sys
 import uuid
@@ -7,6 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import UserError
+from .reading import printable
+
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def check_writable(path: Path, *, force: bool, inputs: Iterable[Path | None] = ()) -> None:
@@ -44,3 +49,18 @@ def write_whole(path: Path, text: str) -> None:
         raise UserError(f"cannot write {path}: {reason}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+
+
+def as_spreadsheet(rows: Iterable[Iterable[object]]) -> str:
+    """The byte-order mark makes Excel read accented names rightly."""
+    sheet = io.StringIO()
+    # All text is quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside a name.
+    csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    return "\ufeff" + sheet.getvalue()

@@ -88,13 +88,6 @@ class Invitation(_Handler):
         self.write(html | {"address": short(url)})
 
 
-class JoinAddress(_Handler):
-    """The teacher's page keeps asking for this, and for the whole invitation only when it has changed."""
-
-    def get(self) -> None:
-        self.write({"address": short(self.session.join_url)})
-
-
 class Tallies(_Handler):
     def get(self, key: str | None) -> None:
         found = [each for each in self.session.earlier_classes() if each.key == key] if key else [self.session.lecture]

@@ -16,7 +16,7 @@ from . import pages
 from .access import NotTheTeacher
 from .address import is_local, join_urls
 from .archive import Archive
-from .handlers import PAGE_PATH, Invitation, JoinAddress, PhonePage, Refusal, SignIn, Tallies
+from .handlers import PAGE_PATH, Invitation, PhonePage, Refusal, SignIn, Tallies
 from .lecture import new_secret
 from .questions import precompute_answers
 from .session import LiveSession
@@ -37,7 +37,6 @@ def routes(session: LiveSession) -> list[Route]:
         (NotTheTeacher(session), Refusal, given),
         (f"{PAGE_PATH}/steer", TeacherSocket, given),
         (f"{PAGE_PATH}/invitation", Invitation, given),
-        (f"{PAGE_PATH}/address", JoinAddress, given),
         (rf"{PAGE_PATH}/tallies(?:-([0-9a-f]+))?\.csv", Tallies, given),
     ]
 
@@ -62,6 +61,7 @@ async def follow_network(session: LiveSession, url: str, address: str) -> None:
     join_url, *others = await asyncio.to_thread(join_urls, url, address)
     if join_url != session.join_url:
         session.join_url = join_url
+        session.tell_teachers()
         news = f"The network has changed. {_how_to_join(join_url, url, address)}"
         print(news, *_other_addresses(others), sep="\n", flush=True)
 

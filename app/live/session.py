@@ -175,6 +175,7 @@ class LiveSession:
     def _for_teacher(self, window: TeacherWindow) -> dict[str, Any]:
         lecture, here = self.lecture, len({phone.cookie for phone in self.phones})
         view = {"classId": lecture.key, "windowId": window.window_id, "html": {}, "warning": self._warning}
+        view["joinUrl"] = self.join_url
         if not self.steers(window):  # It may show another question, under which the class's votes would mislead.
             return view | {
                 "flags": ["not-steering"],

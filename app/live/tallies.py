@@ -3,23 +3,11 @@
 import time
 from collections.abc import Iterator
 
-from ..files.spreadsheet import as_spreadsheet
+from ..files.writing import as_spreadsheet
 from .lecture import Lecture
 
-COLUMNS = (
-    "class",
-    "question",
-    "title",
-    "round",
-    "letter",
-    "option",
-    "votes",
-    "voters",
-    "right",
-    "question_id",
-    "wording",
-    "settings",
-)
+_OF_A_VOTE = ("class", "question", "title", "round")
+COLUMNS = (*_OF_A_VOTE, "letter", "option", "votes", "voters", "right", "question_id", "wording", "settings")
 
 
 def began(lecture: Lecture) -> str:

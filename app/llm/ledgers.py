@@ -10,8 +10,7 @@ from typing import Any
 from ...sim.choice import CHOICES, EXPERIMENTS, STOP, Cases
 from ...sim.choice.cases import TIE
 from ...sim.choice.worlds import CELLS
-from ..cases.casefile import stack_rows
-from ..cases.entry import MalformedCaseError, Row, parse
+from ..cases.casefile import MalformedCaseError, Row, parse, stack_rows
 from ..errors import UserError
 from ..files.limits import MOST_CASE_FILE_MB
 from ..files.reading import quoted, read_text

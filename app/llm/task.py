@@ -17,9 +17,8 @@ from ...sim.choice import CHOICES, EXPERIMENTS, STOP
 from ..cases.casefile import compose_entries, read_cases
 from ..errors import UserError
 from ..files.limits import MOST_SEED
-from .options import read_option
 from .prompts import prompt, reply_schema, structured_closing
-from .replies import read_choice
+from .replies import read_choice, read_option
 from .trial import CALCULATOR_CALLS, CONDITIONS, Trial
 
 # Raise this when a prompt, the reading of a reply or a sample's metadata changes.

@@ -25,10 +25,11 @@ Content = dict[str, Any]
 _SHORT = 600  # characters of markup that are not worth sending later
 
 
-def _visible(frame: Content, flags: Collection[str]) -> Content:
-    content = {field: dict(frame.get(field, {})) for field in ("text", "html", "data")}
+def visible(frame: Content, flags: Collection[str]) -> Content:
+    """A packed frame, with each conditional frame that holds laid over it."""
+    content = {field: dict(frame.get(field, {})) for field in ("text", "html", "plots", "data")}
     content["flags"] = dict.fromkeys(frame.get("flags", []))
-    for more in (_visible(each, flags) for condition, each in frame.get("when", {}).items() if holds(condition, flags)):
+    for more in (visible(each, flags) for condition, each in frame.get("when", {}).items() if holds(condition, flags)):
         content = {field: content[field] | more[field] for field in content}
     return content
 
@@ -56,15 +57,17 @@ class _Filler:
 
     def _content(self, part: str) -> Content | None:
         axis, block = self.config.parts[part].axis, self.blocks.get(request_for(self.config, part, self.values).key)
-        return _visible(_frame_in(block, as_text(self.values[axis]) if axis else ""), self.flags) if block else None
+        return visible(_frame_in(block, as_text(self.values[axis]) if axis else ""), self.flags) if block else None
 
     def _state_attributes(self, element: Element) -> Attributes:
-        on = {name: holds(element.get(f"data-{name}"), self.flags) for name in ("pressed", "current", "disabled")}
-        attributes: Attributes = {
-            f"aria-{n}": as_text(on[n]) for n in ("pressed", "current") if element.get(f"data-{n}")
-        }
-        attributes |= {"disabled": None} if element.get("data-disabled") and on["disabled"] else {}
-        attributes |= {"open": None} if element.get("data-section") in self.values["open"] else {}
+        attributes: Attributes = {}
+        for name in "pressed", "current":
+            if condition := element.get(f"data-{name}"):
+                attributes[f"aria-{name}"] = as_text(holds(condition, self.flags))
+        if (condition := element.get("data-disabled")) and holds(condition, self.flags):
+            attributes["disabled"] = None
+        if element.get("data-section") in self.values["open"]:
+            attributes["open"] = None
         if element.tag == "input" and (name := element.get("data-setting")):
             value, own = self.values[name], element.get("value")
             if element.get("type") not in ("radio", "checkbox"):
@@ -104,7 +107,8 @@ class _Filler:
         if "data-when" in attributes or "data-if" in attributes:
             attributes.pop("hidden", None)
             is_shown = holds(attributes.get("data-when") or "", self.flags)
-            attributes |= {} if is_shown and holds(element.get("data-if"), content["flags"]) else {"hidden": None}
+            if not (is_shown and holds(element.get("data-if"), content["flags"])):
+                attributes["hidden"] = None
         if (part := element.get("data-part")) and (found := self._content(part)):
             content, attributes["data-status"] = found, "building"
         if "data-courtyard" in attributes:
@@ -121,4 +125,4 @@ class _Filler:
 def first_screen(config: PageConfig, values: Values, blocks: dict[str, str]) -> tuple[Markup, dict[str, Markup]]:
     """With the markup that it does not show, by name, which can follow the script."""
     filler, root = _Filler(config, values, blocks), {"data-view": values["view"], "data-theme": values["theme"]}
-    return Markup(filler.write(markup_of(config).root, _visible({}, ()), root)), filler.later
+    return Markup(filler.write(markup_of(config).root, visible({}, ()), root)), filler.later

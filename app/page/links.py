@@ -57,7 +57,8 @@ def read_link(
     for key, text in pairs:
         if (name := setting_name(key)) not in specs:
             continue
-        hidden |= set(re.split(r"\W+", text.lower())) if name == "hide" else set()
+        if name == "hide":
+            hidden.update(re.split(r"\W+", text.lower()))
         try:
             if not is_offered(specs[name], value := parse(name, text)):
                 raise UserError

@@ -30,10 +30,13 @@ def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: T
         values = opened(given | {"open": [] if given.get("plot") else specs["open"]["only"], "rounds": 1})
         conditions = " ".join(each.get("data-when") for each in markup.root.shown(flags_of(values, DERIVED))).split()
         controls = [name for name in specs["hide"]["choices"] if f"!hide={name}" in conditions]
-        controls += ["wind"] if "wind-known" in conditions else []
+        if "wind-known" in conditions:
+            controls.append("wind")
+        if is_quiz:
+            controls.append("answers")
         controls += [f"omit={name}" for name in specs["open"]["only"] if f"!omit={name}" in conditions]
         query = "&".join(f"{name}={as_text(value)}" for name, value in given.items())
-        return Place(group, title, query, height, controls + ["answers"] * is_quiz)
+        return Place(group, title, query, height, controls)
 
     if "tour" in sections:  # The panel picks the last option that fits the page, so this is for when no other does.
         yield Place("A page", "This step of the tour", "plot=", sections["tour"].height, [])

@@ -34,7 +34,8 @@ class Element:
         if holds(self.get("data-when"), flags):
             yield self
             for child in self.children:
-                yield from child.shown(flags) if isinstance(child, Element) else ()
+                if isinstance(child, Element):
+                    yield from child.shown(flags)
 
 
 class Tree(HTMLParser):
@@ -49,7 +50,8 @@ class Tree(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         element = Element(tag, {_SVG_NAMES.get(name, name): value for name, value in attrs})
         self._open[-1].children.append(element)
-        self._open += [] if tag in _VOID else [element]
+        if tag not in _VOID:
+            self._open.append(element)
 
     def handle_endtag(self, tag: str) -> None:
         if tag not in _VOID and (closed := self._open.pop().tag) != tag:

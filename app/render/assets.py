@@ -8,8 +8,9 @@ from .templates import STATIC, VIEWS
 
 _STYLE_ORDER = ("tokens", "layout", "controls", "results")  # The rest follow by name, and then the sections' own.
 _COMMENT = re.compile(r"^[ \t]*(/\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{(?:\s*\w+\s*,)*\s*\w*\s*\}) from "(\..+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:const|function|class) (\w+))", re.MULTILINE)
+_OTHER_MODULE_SYNTAX = re.compile(r"^(import\b(?!\()|export\b)|import\.meta|</script")
 
 
 def _source(path: Path) -> str:
@@ -24,18 +25,28 @@ def styles() -> str:
     return "".join(map(_source, paths))
 
 
+def _refuse_what_cannot_be_joined(path: Path, source: str) -> None:
+    """A string that runs over lines would lose its indents, and only plain imports and exports are understood."""
+    for line in _EXPORT.sub("", _IMPORT.sub("", source)).splitlines():
+        if line.count("`") % 2 or line.endswith("\\") or _OTHER_MODULE_SYNTAX.search(line):
+            raise ValueError(f"{path} cannot be joined, because of the line: {line}")
+
+
 def bundle(*entries: Path) -> str:
-    """These modules and all that they import, each in a scope of its own. Imports are by name and never renamed."""
+    """These modules and all that they import, each in a scope of its own."""
     names: dict[Path, str] = {}
     scopes = []
 
-    def add(path: Path) -> str:
+    def add(path: Path, *importers: Path) -> str:
+        if path in importers:
+            raise ValueError(f"{path} cannot be joined, because it is in a circle of imports")
         if path not in names:
-            source = _source(path)
-            exported = ", ".join(name for _, name in _EXPORT.findall(source))
-            source = _IMPORT.sub(lambda found: f"const {found[1]} = {add((path.parent / found[2]).resolve())};", source)
+            _refuse_what_cannot_be_joined(path, source := _source(path))
+            for imported, address in _IMPORT.findall(source):
+                scope = add((path.parent / address).resolve(), path, *importers)
+                source = source.replace(f'import {imported} from "{address}";', f"const {imported} = {scope};")
             names[path] = f"module{len(names)}"
-            body = _EXPORT.sub(r"\1", source)
+            body, exported = _EXPORT.sub(r"\1", source), ", ".join(name for _, name in _EXPORT.findall(source))
             scopes.append(f"const {names[path]} = (() => {{\n{body}return {{ {exported} }};\n}})();")
         return names[path]
 

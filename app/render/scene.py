@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .frame import Conditional
+from .frame import Conditional, Shared
 
 Piece = dict[str, Any]
 Span = tuple[float, float]
@@ -46,17 +46,8 @@ def label(
     x: Any, y: Any, text: str, colour: str, *, anchor: str = "center_left", dx: int = 0, dy: int = 0, **more: Any
 ) -> Piece:
     """`dx` and `dy` shift the label right and up, in pixels."""
-    return {
-        "layer": "labels",
-        "x": x,
-        "y": y,
-        "text": text,
-        "colour": colour,
-        "anchor": anchor,
-        "dx": dx,
-        "dy": dy,
-        **more,
-    }
+    place = {"x": x, "y": y, "anchor": anchor, "dx": dx, "dy": dy}
+    return {"layer": "labels", "text": text, "colour": colour, **place, **more}
 
 
 def upright(x: float | str, colour: str, **style: Any) -> Piece:
@@ -105,17 +96,21 @@ def covering(span: Span, *values: Any, step: float) -> Span:
     )
 
 
-def layers(pieces: Iterable[Piece]) -> dict[str, Any]:
+def _layers(pieces: Iterable[Piece]) -> dict[str, Any]:
     by_layer = defaultdict(list)
     for piece in pieces:
         by_layer[piece["layer"]].append({key: value for key, value in piece.items() if key != "layer"})
     return {name: Conditional(each) for name, each in by_layer.items()}
 
 
-def description(about: str, more: Mapping[str, str]) -> Conditional:
-    """A plot in words, for those who cannot see it. Each of `more` follows `about` while its condition holds."""
-    return Conditional([{"text": about}, *({"text": text, "when": when} for when, text in more.items() if text)])
+def shared_layers(pieces: Iterable[Piece]) -> dict[str, Any]:
+    """For layers that are the same in every frame of a block, so that they are packed and drawn once."""
+    return {name: Shared(layer) for name, layer in _layers(pieces).items()}
 
 
-def scene(x: Span, y: Span, pieces: Iterable[Piece], about: str, more: Mapping[str, str] = {}) -> dict[str, Any]:
-    return {"x": x, "y": y, "layers": layers(pieces), "about": description(about, more)}
+def scene(
+    x: Span, y: Span, pieces: Iterable[Piece], about: str, more: Mapping[str, str] = {}, shared: Mapping[str, Any] = {}
+) -> dict[str, Any]:
+    """`about` is for those who cannot see the plot. Each of `more` follows it while its condition holds."""
+    words = [{"text": about}, *({"text": text, "when": when} for when, text in more.items() if text)]
+    return {"x": x, "y": y, "layers": {**shared, **_layers(pieces)}, "about": Conditional(words)}

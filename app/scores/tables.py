@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...sim.choice import CHOICES
 from ..files.reading import printable
-from ..files.spreadsheet import as_spreadsheet
 from ..files.terminal import aligned, note_lines
+from ..files.writing import as_spreadsheet
 from .report import Report
 
 

@@ -22,7 +22,6 @@ VISIBILITY: Derived = {
     "touring": ["step answers !plot"],  # Even the tour's questions hold answers.
     "paged": ["touring", "view=lesson", "view=play", "view=experiments"],  # the links to other pages
 }
-BROWSER_FLAGS = ("lost", "fetching")  # a Panel component has lost its server; a download is on its way
 
 
 def holds(condition: str, flags: Collection[str]) -> bool:
@@ -34,9 +33,11 @@ def flags_of(values: Values, derived: Derived) -> set[str]:
     for name, value in values.items():
         items = value if isinstance(value, list) else [value]
         flags |= {f"{name}={as_text(item)}" for item in items}
-        flags |= {f"{name}.length={len(value)}"} if isinstance(value, list) else set()
+        if isinstance(value, list):
+            flags.add(f"{name}.length={len(value)}")
     for flag, conditions in derived.items():
-        flags |= {flag} if any(holds(condition, flags) for condition in conditions) else set()
+        if any(holds(condition, flags) for condition in conditions):
+            flags.add(flag)
     return flags
 
 
@@ -48,5 +49,6 @@ def impossible_terms(hidden: Collection[str], off: Collection[str], derived: Der
     """The terms that no link can make hold, once `hidden` is in `hide` for good and the switches `off` stay off."""
     terms = {f"!hide={name}" for name in hidden} | set(off)
     for flag, conditions in derived.items():
-        terms |= set() if any(is_possible(condition, terms) for condition in conditions) else {flag}
+        if not any(is_possible(condition, terms) for condition in conditions):
+            terms.add(flag)
     return frozenset(terms)

@@ -6,6 +6,7 @@ import zlib
 from types import SimpleNamespace
 
 import numpy as np
+from nudgelab.app.page import first_screen
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DERIVED, opened
@@ -44,18 +45,10 @@ def unpack(packed):
     return {name: json.loads(line, object_hook=resolve) for name, line in zip(header["frames"], lines, strict=False)}
 
 
-def _merged(frame, flags):
-    seen = {field: dict(frame.get(field, {})) for field in ("text", "html", "plots", "data")}
-    seen["flags"] = set(frame.get("flags", []))
-    for condition, more in frame.get("when", {}).items():
-        if holds(condition, flags):
-            seen = {field: seen[field] | content for field, content in _merged(more, flags).items()}
-    return seen
-
-
 def visible(frame, flags):
     """`text`, `html`, `data` and `flags`; `plots`, with only the pieces on show; and `about`, each plot in words."""
-    seen = SimpleNamespace(**_merged(frame, flags))
+    seen = SimpleNamespace(**first_screen.visible(frame, flags))
+    seen.flags = set(seen.flags)
 
     def shown(items):
         return [item for item in items if holds(item.get("when", ""), flags)]

@@ -27,7 +27,7 @@ one(root, "[data-moved=theme]").replaceWith(one(root, "header [data-setting=them
 const classPlot = new Part(widget, one(root, "[data-class-plot]"));
 const invite = bindInvitation(root);
 
-/** @type {{ classId?: string, shown?: string, flags: string[], reveal?: State }} the server's last message */
+/** @type {{ classId?: string, shown?: string, joinUrl?: string, flags: string[], reveal?: State }} the server's last message */
 let view = { flags: [] };
 /** @type {{ classId?: string, windowId?: string }} The server gives each window its id. */
 let identity = keepThroughReload("nudgelab-window", () => identity) ?? {};
@@ -110,9 +110,9 @@ async function receive(next, isFirst) {
   identity = { classId: next.classId, windowId: next.windowId };
   if (view.flags.includes("not-steering") && typeof next.query === "string") continueClass(next.query);
   if (isFirst || !view.flags.includes("steering")) sentPlace = "";
+  if (isFirst || next.joinUrl !== view.joinUrl) invite(!before && next.flags.includes("steering"));
   view = next;
   sendPlace();
-  if (isFirst) invite(!before && view.flags.includes("steering"));
   write(one(root, "[data-warning]"), next.warning);
   for (const slot of all(root, "[data-count]")) fill(slot, next.count);
   for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);

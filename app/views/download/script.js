@@ -1,20 +1,30 @@
 // Saves the table of the part that the nearest data-download names, with any columns that its boxes add.
+import { visibleFrame } from "../../../static/js/state/flags.js";
+import { explain } from "../../../static/js/transport/download.js";
+import { locate } from "../../../static/js/transport/keys.js";
 import { all, isShowing, one, write } from "../../../static/js/view/dom.js";
 import { fileName, save } from "../../../static/js/view/downloads.js";
 import { extensions } from "../../../static/js/view/extensions.js";
 
+/** @type {(widget: Widget, part: string, further: string[]) => Promise<void>} */
+async function saveTable(widget, part, further) {
+  const name = fileName(widget, ["log", ...further].join("+"), part);
+  const { key, frame } = locate(widget.config, part, widget.state);
+  const { data } = visibleFrame((await widget.store.once(key)).frame(frame), widget.flags);
+  const names = [...data.usual, ...further].filter((each) => each in data);
+  const cells = (/** @type {number} */ row) => names.map((each) => Number(data[each][row].toFixed(6)));
+  const rows = Array.from(data.nudge, (_, row) => `${row},${cells(row)}\n`);
+  save(new Blob([`episode,${names}\n`, ...rows], { type: "text/csv" }), `${name}.csv`);
+}
+
 extensions.effects.downloadLog = async (widget, button) => {
   const group = /** @type {HTMLElement} */ (button.closest("[data-download]"));
-  const [part, complaint] = [group.dataset.download ?? "", one(group, ".complaint")];
-  const further = all(group, ":checked")
-    .filter(isShowing)
-    .flatMap((box) => box.getAttribute("value")?.split(" ") ?? []);
-  const name = fileName(widget, ["log", ...further].join("+"), part);
-  write(complaint, "");
-  const frame = await widget.fetch(part);
-  if (frame instanceof Error) return write(complaint, `No file was saved. ${frame.message} Try again in a moment.`);
-  const names = [...frame.data.usual, ...further].filter((each) => each in frame.data);
-  const cells = (/** @type {number} */ row) => names.map((each) => Number(frame.data[each][row].toFixed(6)));
-  const rows = Array.from(frame.data.nudge, (_, row) => `${row},${cells(row)}\n`);
-  save(new Blob([`episode,${names}\n`, ...rows], { type: "text/csv" }), `${name}.csv`);
+  const ticked = all(group, ":checked").filter(isShowing);
+  const further = ticked.flatMap((box) => box.getAttribute("value")?.split(" ") ?? []);
+  write(one(group, ".complaint"), "");
+  widget.setFlag("fetching", true);
+  await saveTable(widget, group.dataset.download ?? "", further).catch((error) =>
+    write(one(group, ".complaint"), `No file was saved. ${explain(error).message} Try again in a moment.`),
+  );
+  widget.setFlag("fetching", false);
 };

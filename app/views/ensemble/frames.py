@@ -7,22 +7,65 @@ import numpy as np
 from .... import sim
 from ....sim.arrays import Progress
 from ....sim.calm import POSITION, WALL_NUDGE, calm_path, grid_index
+from ....sim.spending import AUTOMATIC
+from ....sim.strategies import PER_ROUND
 from ....sim.world import FAR_WALL, SUBSTEP
 from ...lessons.ranks import automatic
-from ...lessons.readouts import all_written, metres
+from ...lessons.readouts import all_written, below, listed, metres
 from ...lessons.series import SERIES
 from ...render.courtyard import Roll, roll, waiting
 from ...render.frame import Block, Frame
 from ...settings.parameters import Values
 from .bands import band_scene, spread_scene
-from .words import spending_sentences, spread_verdict, wall_in_the_log
 
+_SETBACK = 0.1  # m: a rise in the worst error, or a fall in a curve, that is worth a mention
+_FAIR = 2  # An error within this many spreads was fairly warned of.
 _STRIDE = 2  # sub-steps between the positions sent: few enough that the ball is seen to touch the wall
 _LET_DOWN = 0.1  # m short of the promise
 
 AT_REST = waiting(POSITION, "The ball waits while you choose your own nudges, so as not to give the world away.")
 FIRST_LOG = ("log_range", "first_nudges", "seed")
 RIVALS = ("random", "gaps")
+
+
+def wall_in_the_log(spending: sim.Spending) -> str:
+    """A network has learned of the wall if its own curve turns down, which a bounce in the log does not ensure."""
+    nudges, curves = spending.first.nudges, spending.first.members
+    if not (bounces := int((nudges > WALL_NUDGE).sum())):
+        return "No ball in the log reached the wall, so no network knows of it."
+    reached = f"{bounces} of the log’s {len(nudges)} balls reached the wall"
+    if not (turning := int((curves.max(axis=1) - curves[:, -1] > _SETBACK).sum())):
+        return f"{reached}, but no network has learned that a harder nudge can fall shorter."
+    have = "has" if turning == 1 else "have"
+    return (
+        f"{reached}, and {turning} of the {len(curves)} networks {have} learned that a harder nudge can fall shorter."
+    )
+
+
+def spread_verdict(spending: sim.Spending) -> str:
+    """Does the first ensemble's spread warn of its error? This gives nothing of the world's shape away."""
+    numbers = spending.error_and_spread(spending.first)
+    times = numbers["error_beyond"] / numbers["spread_beyond"]
+    if times > _FAIR:
+        return f"Beyond the log, the networks’ error is {times:.0f} times their spread: agreeing is not knowing."
+    return "Beyond the log, the networks’ error is at most twice their spread: here it is a fair warning."
+
+
+def spending_sentences(spending: sim.Spending, earlier: sim.Spending) -> list[str]:
+    worst = {name: float(ensemble.worst) for name, ensemble in spending.after.items()}
+    random, disagreement, gaps = (worst[name] for name in AUTOMATIC)
+    outcome = "beats" if below(disagreement, random) else "loses to" if below(random, disagreement) else "ties with"
+    sentences = [
+        f"Trying where the networks disagree {outcome} trying at random.",
+        f"After {spending.setup.rounds * PER_ROUND} more nudges, its worst error is {metres(disagreement)} "
+        f"against {metres(random)}.",
+    ]
+    if below(gaps, min(random, disagreement)):
+        sentences.append(f"Simply filling the gaps does best, at {metres(gaps)}.")
+    before = {name: float(earlier.after.get(name, earlier.first).worst) for name in AUTOMATIC}
+    if worse := [SERIES[name].name for name in AUTOMATIC if worst[name] > before[name] + _SETBACK]:
+        sentences.append(f"This round made things worse for {listed(worse)}.")
+    return sentences
 
 
 def _roll(ensemble: sim.Ensemble, nudge: float, opening: str) -> Roll:

@@ -131,10 +131,8 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
 
 def score_block(deck: Cases, values: Values, progress: Progress) -> Block:
     """For each case that counts, each choice's risk beside those of chance and of the best. Case 0 never counts."""
-    rows = [
-        {"risks": dict(zip(LETTERS, risks, strict=True)), "chance": chance, "best": min(risks[:-1])} if counts else None
-        for risks, chance, counts in zip(
-            deck.choice_risks.tolist(), deck.risks.mean(1).tolist(), deck.scored, strict=True
-        )
-    ]
-    return {"": Frame(when={"answers": Frame(data={"scores": [None, *rows]})})}
+    scores = {}
+    for case in np.flatnonzero(deck.scored).tolist():
+        risks, experiments = dict(zip(LETTERS, deck.choice_risks[case].tolist(), strict=True)), deck.risks[case]
+        scores[case + 1] = {"risks": risks, "chance": float(experiments.mean()), "best": float(experiments.min())}
+    return {"": Frame(when={"answers": Frame(data={"scores": scores})})}

@@ -8,7 +8,7 @@ from .... import sim
 from ....sim.arrays import Progress
 from ...lessons.homework import LOG_COLUMNS, MOST_CHARACTERS, SLOPE_SETTINGS, TYPED_SLOPE, WORLD
 from ...lessons.readouts import percent
-from ...render.frame import Block, Frame, PackedRows
+from ...render.frame import Block, Frame
 from ...render.section import Part, Section, Work
 from ...settings.parameters import Role, Text, Values, about
 from ..download import table_block

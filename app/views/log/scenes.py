@@ -12,20 +12,7 @@ from ...lessons.log import slopes_in_words
 from ...lessons.readouts import fixed
 from ...lessons.series import SERIES
 from ...render.frame import PackedRows, Shared
-from ...render.scene import (
-    End,
-    Piece,
-    Span,
-    covering,
-    cursor,
-    description,
-    dots,
-    end_labels,
-    layers,
-    line,
-    marks,
-    scene,
-)
+from ...render.scene import End, Piece, Span, covering, cursor, dots, end_labels, line, marks, scene, shared_layers
 
 _EDGES = np.array([-1.2, -0.4, 0.4, 1.2])  # in standard deviations of the wind left hidden
 _COLOURS = np.array(["wind-0", "wind-1", "wind-2", "wind-3", "wind-4"])
@@ -145,10 +132,7 @@ class SweepPlot:
                 pieces.append(series_line(model, fine_noises[known], curve[known], width=1.5))
             pieces.append(marks(sweep.noises[fitted], slopes[fitted], series.colour, marker=series.marker, size=5.5))
             ends.append(series_end(model, slopes[-1]))
-        self._spans = {"x": x_span, "y": y_span}
-        self._layers = {
-            name: Shared(each) for name, each in layers(pieces + end_labels(ends, x_span[1], y_span)).items()
-        }
+        self._spans, self._layers = (x_span, y_span), shared_layers(pieces + end_labels(ends, x_span[1], y_span))
         (first, last), (least, most) = sweep.slopes("state")[[1, -1]], sweep.noises[[1, -1]]
         self._trend = (
             f"The “{SERIES['state'].name}” slope is {fixed(first)} at noise {least:g} and {fixed(last)} at {most:g}."
@@ -157,4 +141,4 @@ class SweepPlot:
     def scene(self, analysis: sim.Analysis) -> dict[str, Any]:
         noise = analysis.setup.noise
         about = f"Each model’s slope as noise grows, marked at {noise:g} m/s. {slopes_in_words(analysis)} {self._trend}"
-        return self._spans | {"layers": self._layers | layers([cursor(noise)]), "about": description(about, {})}
+        return scene(*self._spans, [cursor(noise)], about, shared=self._layers)

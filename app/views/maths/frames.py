@@ -10,8 +10,8 @@ from ....sim.arrays import Progress
 from ....sim.world import KICK_SD
 from ...lessons.readouts import all_written, fine, fixed, metres, percent
 from ...lessons.series import SERIES
-from ...render.frame import Block, Frame, Shared
-from ...render.scene import covering, description, label, layers, line, marks
+from ...render.frame import Block, Frame
+from ...render.scene import covering, label, line, marks, scene, shared_layers
 from ...settings.lesson import LogSettings
 from ...settings.parameters import Values
 from ...settings.text import as_text, every_value
@@ -35,9 +35,9 @@ def _constants(sweep: sim.Sweep) -> dict[str, str]:
         "kick_spread": metres(KICK_SD * float(np.linalg.norm(world.response[0, -1, 2:]))),
         "even_noise": fine(abs(setup.compensation) * math.sqrt(hidden["state"])),
     }
-    return text | (
-        {"all_wind": fixed(world.nudge_gain - world.wind_gain / setup.compensation)} if setup.compensation else {}
-    )
+    if setup.compensation:
+        text["all_wind"] = fixed(world.nudge_gain - world.wind_gain / setup.compensation)
+    return text
 
 
 def _bias(analysis: sim.Analysis) -> float:
@@ -61,7 +61,7 @@ def _scenes(levels: list[sim.Analysis]) -> list[dict[str, Any]]:
     costs, biases = np.round([[each.log_cost, _bias(each)] for each in levels], 3).T
     colour, x_span = SERIES["state"].colour, covering((0, 2.5), costs + 0.05, step=0.5)
     top = covering((0, 1.5), 1.15 * biases, step=0.5)[1]
-    curve = Shared(layers([line(costs, biases, colour)])["lines"])
+    curve = shared_layers([line(costs, biases, colour)])
 
     def at(analysis: sim.Analysis, cost: float, bias: float) -> dict[str, Any]:
         noise, anchor = fixed(analysis.setup.noise), "bottom_left" if cost < 0.7 * x_span[1] else "bottom_center"
@@ -69,8 +69,8 @@ def _scenes(levels: list[sim.Analysis]) -> list[dict[str, Any]]:
             marks([cost], [bias], colour, size=13),
             label(cost, bias, f"noise {noise}", colour, anchor=anchor, dx=8, dy=8),
         ]
-        about = description(f"Bias against the log’s cost as noise grows, marked at noise {noise}.", {})
-        return {"x": x_span, "y": (-0.05 * top, top), "layers": {"lines": curve} | layers(here), "about": about}
+        about = f"Bias against the log’s cost as noise grows, marked at noise {noise}."
+        return scene(x_span, (-0.05 * top, top), here, about, shared=curve)
 
     return list(map(at, levels, costs.tolist(), biases.tolist()))
 

@@ -6,7 +6,6 @@ import { one, targetOf } from "../../../static/js/view/dom.js";
 import { extensions } from "../../../static/js/view/extensions.js";
 
 const TIME_TO_LOOK = 700; // ms
-const bound = new WeakSet();
 
 // A second press must not spend a ball whose wind she has not seen. If she has aimed, she has seen it.
 extensions.effects.nudge = (widget, button) => {
@@ -15,10 +14,8 @@ extensions.effects.nudge = (widget, button) => {
   if (isDeliberate) widget.act(appended(widget, "rolls", push));
 };
 
-extensions.afterShow.push((part) => {
-  const { name, element, widget } = part;
-  if (name !== "play" || bound.has(part)) return;
-  bound.add(part);
+extensions.setUp.play = (part) => {
+  const { element, widget } = part;
   const { min, max, step } = widget.config.specs.push;
   for (const type of /** @type {const} */ (["click", "pointermove"])) {
     element.addEventListener(type, (event) => {
@@ -32,4 +29,4 @@ extensions.afterShow.push((part) => {
     if (event.key !== "Enter" || event.repeat || !targetOf(event, "[data-setting=push]")) return;
     press(widget, one(element, "[data-action=nudge]"));
   });
-});
+};

@@ -13,17 +13,17 @@ from ...lessons.readouts import fixed, listed, speed
 from ...lessons.series import SERIES, Series
 from ...lessons.tour.quizzes import FIRST_EPISODES, GENTLE_NOISE, adjusted, log_of_size, mean_worst_errors, study_of
 from ...render.frame import Conditional, Frame
-from ...render.scene import description, label, line, marks, scene
+from ...render.scene import label, line, marks, scene
 from ...settings.conditions import holds
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
 from ..adjust.diagram import diagram
 from ..adjust.frames import estimate_scene
-from ..data.frames import LOG_SIZES, growth_scene
+from ..data import LOG_SIZES, growth_scene
 from ..ensemble.bands import X_SPAN, band_scene
-from ..log.rolls import LogRolls
+from ..log.frames import LogRolls
 from ..log.scenes import LogPlot, truth_lines
-from ..study.frames import study_scene
+from ..study import study_scene
 
 _SLOPES = (-0.5, 2.0)
 _ADJUSTED = Series("adjusted", "pink", "star")
@@ -47,7 +47,7 @@ class _Log:
 
     def picture(self, caption: str, *shown: str) -> Picture:
         """Its description gives the slopes of just the lines that are drawn."""
-        scene = self._plot.scene(0, self._analysis, dict.fromkeys(shown, ""))
+        plot = self._plot.scene(0, self._analysis, dict.fromkeys(shown, ""))
         fits = self._analysis.fits
         slopes = {name: fits[name].slope for name in shown if name in fits}
         if "truth" in shown:
@@ -55,10 +55,10 @@ class _Log:
         lines = [f"{SERIES[name].name} {fixed(slope)}" for name, slope in slopes.items()]
         if "band_lines" in shown:
             lines.append(f"within one wind {fixed(fits['wind'].slope)}")
-        about = description(scene["about"].items[0]["text"], {"": f"Slopes: {listed(lines)}."})
+        about = Conditional([*plot["about"].items, {"text": f"Slopes: {listed(lines)}."}])
         if "with_walls" in slopes:
             caption += " The truth is drawn twice: with walls, and without."
-        return Picture(caption, {"tour_log": scene | {"about": about}})
+        return Picture(caption, {"tour_log": plot | {"about": about}})
 
     def rolls(self, *, lights_dots: bool = True) -> Frame:
         balls, winds = LogRolls(self._sweep).at(0)

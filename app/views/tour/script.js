@@ -9,7 +9,6 @@ import { extensions } from "../../../static/js/view/extensions.js";
 // Not the theme's menu, which keeps the focus after a pick.
 const KEEPS_ITS_KEYS = "textarea, [data-share]";
 const TEXT_SCALES = [1, 0.96, 0.92, 0.88, 0.84, 0.8, 0.76, 0.72];
-const bound = new WeakSet();
 
 // The button lies outside the part, but must no more answer an unseen question than the options may.
 extensions.effects.reveal = (widget) => {
@@ -47,11 +46,12 @@ extensions.afterShow.push(({ name, widget, element }) => {
   fitText(element);
   for (const [place, link] of all(widget.root, ".tour-steps li a").entries())
     link.classList.toggle("answered", (widget.state.guesses[place] ?? BLANK) !== BLANK);
-  if (bound.has(widget)) return;
-  bound.add(widget);
+});
+
+extensions.setUp.tour = ({ widget, element }) => {
   addEventListener("keydown", (event) => followClicker(widget, event));
   addEventListener("resize", () => fitText(element));
-});
+};
 
 // After a detour, the link to the tour leads back to the last step answered.
 extensions.changes.resumeTour = ({ state }) => ({ view: "lesson", step: state.step || state.guesses.length || 1 });

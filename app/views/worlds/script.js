@@ -3,10 +3,9 @@
 import { one, targetOf } from "../../../static/js/view/dom.js";
 import { extensions } from "../../../static/js/view/extensions.js";
 
-const bound = new WeakSet();
-
-/** @param {HTMLElement} card */
-function holdRoomOfNotice(card) {
+extensions.setUp.log = ({ element }) => {
+  const card = /** @type {HTMLElement | null} */ (element.closest("[data-card]"));
+  if (parent === window || !card) return;
   const room = one(card, ":scope > .world-room");
   const hold = (/** @type {Event} */ event) => {
     if (!targetOf(event, "[data-section=worlds] :is(input, button)") || room.style.display) return;
@@ -18,11 +17,4 @@ function holdRoomOfNotice(card) {
     if (entries.at(-1)?.isIntersecting) room.style.cssText = "";
   });
   release.observe(one(card, ".scene"));
-}
-
-extensions.afterShow.push(({ name, element }) => {
-  const card = /** @type {HTMLElement | null} */ (element.closest("[data-card]"));
-  if (name !== "log" || parent === window || !card || bound.has(card)) return;
-  bound.add(card);
-  holdRoomOfNotice(card);
-});
+};

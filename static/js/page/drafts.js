@@ -145,7 +145,7 @@ export function keepDrafts(widget) {
     const savedAt = Date.now();
     own.add(savedAt);
     drafts = [...draftsOf(config, now, savedAt), ...others];
-    if (!writeDrafts(drafts) && warning.hidden) showNearby(root, warning);
+    if (!writeDrafts(drafts) && warning.hidden) showNearby(widget, warning);
   });
   widget.addEventListener("render", showOffer);
   one(offer, "[data-continue]").addEventListener("click", () => {

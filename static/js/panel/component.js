@@ -51,7 +51,7 @@ function shareSettings(model, widget, texts) {
     const changed = Object.keys(widget.state).filter((name) => !same(widget.state[name], inPython[name]));
     inPython = widget.state;
     const settings = Object.fromEntries(changed.map((name) => [name, asText(widget.state[name])]));
-    if (changed.length && !widget.isLost) send(model, { settings });
+    if (changed.length && !widget.flags.has("lost")) send(model, { settings });
   }
   widget.addEventListener("change", () => {
     if (!timer) timer = setTimeout(tellPython, SYNC_DELAY);
@@ -94,8 +94,7 @@ export function render({ model, el }) {
   const widget = page?.widget ?? startCard(el, card, blocksFrom(model));
   shareSettings(model, widget, settings);
   model.document.on_event("connection_lost", () => {
-    widget.isLost = true;
-    widget.render();
+    widget.setFlag("lost", true);
     if (page) reloadWhenServerIsBack(() => page.addressBar.write());
   });
 }

@@ -85,7 +85,7 @@ export class Store {
   /** @param {string} key @param {{ block?: import("./blocks.js").Block, error?: string }} entry */
   #keep(key, entry) {
     this.#entries.set(key, entry);
-    if (this.#entries.size > MOST_BLOCKS) this.forget([...this.#entries.keys()][0]);
+    if (this.#entries.size > MOST_BLOCKS) this.#entries.delete([...this.#entries.keys()][0]);
   }
 
   /** @param {string} key @param {import("./download.js").Failure} failure */
@@ -97,17 +97,20 @@ export class Store {
     // The random part keeps a whole class from coming back in the same instant.
     const wait = Math.min(FIRST_RETRY * 2 ** failures, LONGEST_RETRY) * (1 + Math.random() / 2);
     setTimeout(() => {
-      if (this.#entries.get(key)?.error) this.forget(key);
+      if (this.#entries.get(key)?.error) this.#entries.delete(key);
       this.onChange();
     }, wait);
   }
 
-  forgetFailures() {
-    for (const [key, { error }] of this.#entries) if (error) this.forget(key);
+  /** @param {string} key A block that is neither kept nor given up, for a download. */
+  async once(key) {
+    const request = { signal: new AbortController().signal, isAhead: false, isRetry: true, onProgress() {} };
+    let packed;
+    while (!packed) packed = await this.source(key, request);
+    return unpack(packed);
   }
 
-  /** @param {string} key */
-  forget(key) {
-    this.#entries.delete(key);
+  forgetFailures() {
+    for (const [key, { error }] of this.#entries) if (error) this.#entries.delete(key);
   }
 }

@@ -1,4 +1,4 @@
-// Saving files, and a plot as a picture that can stand alone on a slide.
+// Saving files, and a plot as a picture for a slide or for paper.
 import { asText, same, shown } from "../state/values.js";
 import { settingsOfPart } from "../transport/keys.js";
 import { all, isShowing, one } from "./dom.js";
@@ -76,4 +76,16 @@ export function savePicture(widget, button) {
   for (const [row, line] of lines.entries()) pen.fillText(line, unit, drawn.height + (3.7 + 1.2 * row) * unit);
   const name = `${fileName(widget, host.dataset.plot, part, controls)}.png`;
   picture.toBlob((blob) => blob && save(blob, name));
+}
+
+// A canvas is not laid out again for paper, so each plot is printed from a picture of itself, which can shrink to fit.
+/** @param {Widget} widget */
+export function preparePrinting(widget) {
+  addEventListener("beforeprint", () => {
+    for (const host of all(widget.root, "[data-plot]").filter(isShowing)) {
+      const view = widget.plotAt(host)?.view;
+      host.querySelector(":scope > canvas")?.remove();
+      if (view) host.append(canvasOf(view));
+    }
+  });
 }

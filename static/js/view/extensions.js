@@ -21,4 +21,9 @@ export const extensions = {
    * @type {((part: Part, frame: Frame, fresh: boolean) => unknown)[]}
    */
   afterShow: [],
+  /**
+   * By a part's name: what to set up when it first shows a frame.
+   * @type {Record<string, (part: Part) => unknown>}
+   */
+  setUp: {},
 };

@@ -1,29 +1,20 @@
 // Puts a notice next to the control that brought it about, where the eye and the Tab key both find it.
 import { isShowing, one, targetOf } from "./dom.js";
 
-/** @type {WeakMap<HTMLElement, HTMLElement>} */
-const lastControls = new WeakMap();
-
-/** @param {HTMLElement} root */
-export function followControls(root) {
-  for (const type of ["click", "input", "change"]) {
-    const note = (/** @type {Event} */ event) => {
-      const control = targetOf(event, "button, a, input, [data-pick]");
-      if (control && !control.closest("[data-nearby]")) lastControls.set(root, control);
-    };
-    root.addEventListener(type, note, true);
-  }
+/** @param {Widget} widget */
+export function followControls(widget) {
+  const note = (/** @type {Event} */ event) => {
+    const control = targetOf(event, "button, a, input, [data-pick]");
+    if (control && !control.closest("[data-nearby]")) widget.lastControl = control;
+  };
+  for (const type of ["click", "input", "change"]) widget.root.addEventListener(type, note, true);
 }
-
-/** @param {HTMLElement} root */
-export const lastControl = (root) => lastControls.get(root);
 
 /**
  * The notice goes after the control, on a line of its own, so that the control stays where it is.
- * @type {(root: HTMLElement, notice: HTMLElement) => void}
+ * @type {(widget: Widget, notice: HTMLElement) => void}
  */
-export function showNearby(root, notice) {
-  const control = lastControl(root);
+export function showNearby({ root, lastControl: control }, notice) {
   notice.hidden = false;
   if (!control?.isConnected || control.closest("header")) return one(root, ".sticky").append(notice);
   /** @type {HTMLElement} */

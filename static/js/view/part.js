@@ -14,6 +14,7 @@ export class Part {
   #source;
   #markup = new WeakMap();
   #awaitingPlots = false;
+  #hasShown = false;
 
   /** @param {Widget} widget @param {HTMLElement} element */
   constructor(widget, element) {
@@ -33,6 +34,8 @@ export class Part {
   /** @param {PackedFrame} source */
   show(source) {
     const fresh = source !== this.#source;
+    if (!this.#hasShown) extensions.setUp[this.name]?.(this);
+    this.#hasShown = true;
     this.state = this.widget.state;
     this.#fill(source);
     for (const extension of extensions.afterShow) extension(this, this.frame, fresh);

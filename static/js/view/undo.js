@@ -2,7 +2,7 @@
 import { pick, same } from "../state/values.js";
 import { goesBeyond, inWords, lostEntries } from "../state/work.js";
 import { isShowing, one, write } from "./dom.js";
-import { followControls, lastControl, showNearby } from "./nearby.js";
+import { followControls, showNearby } from "./nearby.js";
 
 /** @param {Widget} widget */
 export function offerUndo(widget) {
@@ -12,7 +12,7 @@ export function offerUndo(widget) {
   /** @type {{ words: string, values: State }[]} the latest last */
   const undoable = [];
   let isUndoing = false;
-  followControls(root);
+  followControls(widget);
 
   function show() {
     notice.hidden = !undoable.length;
@@ -37,13 +37,13 @@ export function offerUndo(widget) {
       const changed = Object.keys(now).filter((name) => !same(before[name], now[name]));
       const worlds = lost.flatMap(([name]) => config.work[name].world);
       undoable.push({ words: `That removed ${inWords(config, lost)}.`, values: pick(before, [...changed, ...worlds]) });
-      widget.addEventListener("render", () => undoable.length && showNearby(root, notice), { once: true });
+      widget.addEventListener("render", () => undoable.length && showNearby(widget, notice), { once: true });
     }
     show();
   });
 
   function returnFocus() {
-    const control = lastControl(root);
+    const control = widget.lastControl;
     if (notice.hidden && control && isShowing(control)) control.focus({ preventScroll: true });
   }
   one(notice, "[data-restore]").addEventListener("click", () => {

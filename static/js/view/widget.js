@@ -1,5 +1,5 @@
 // One widget: holds the state, and on every change and every arrival shows the frames for the state as it is now.
-import { flagsOf, holds, visibleFrame } from "../state/flags.js";
+import { flagsOf, holds } from "../state/flags.js";
 import { afterAction } from "../state/rules.js";
 import { same, withRole } from "../state/values.js";
 import { keysAround, locate, PLOTS } from "../transport/keys.js";
@@ -9,21 +9,21 @@ import { ScrollAnchor } from "./anchor.js";
 import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
 import { all, isShowing, one } from "./dom.js";
+import { preparePrinting } from "./downloads.js";
 import { Part } from "./part.js";
-import { preparePrinting } from "./print.js";
 import { offerUndo } from "./undo.js";
 
 export class Widget extends EventTarget {
   /** @type {Flags} */
   flags = new Set();
-  /** Whether a Panel component has lost its server. */
-  isLost = false;
+  /** @type {Flags} Those that follow from no setting: "lost" for a Panel server, and "fetching" for a download. */
+  #ownFlags = new Set();
   /** @type {string | undefined} The setting whose control has the pointer or the focus. */
   activeSlider;
+  /** @type {HTMLElement | undefined} */
+  lastControl;
   /** @type {Map<HTMLElement, Part>} */
   #parts = new Map();
-  /** @type {{ key: string, frame: string, done: (frame: Frame | Error) => void }[]} */
-  #fetches = [];
   #prefetch = 0;
   #anchor;
 
@@ -80,29 +80,23 @@ export class Widget extends EventTarget {
     return this.partOf(host).plots.get(host);
   }
 
-  /**
-   * The present frame of a part that has no place on the page, or why it cannot be had.
-   * @param {string} part @returns {Promise<Frame | Error>}
-   */
-  fetch(part) {
-    return new Promise((done) => {
-      this.#fetches.push({ ...locate(this.config, part, this.state), done });
-      this.render();
-    });
+  /** @param {string} flag @param {boolean} isOn */
+  setFlag(flag, isOn) {
+    if (isOn) this.#ownFlags.add(flag);
+    else this.#ownFlags.delete(flag);
+    this.render();
   }
 
   render() {
     const { config, state, store } = this;
-    this.flags = flagsOf(config, state);
-    if (this.isLost) this.flags.add("lost");
-    this.#finishFetches();
+    this.flags = new Set([...flagsOf(config, state), ...this.#ownFlags]);
     this.#anchor.measure();
     this.#showMarkup();
     showControls(this);
     const parts = all(this.root, "[data-part]")
       .filter(isShowing)
       .map((each) => this.partOf(each));
-    const needed = [...parts.map((part) => this.#showPart(part)), ...this.#fetches.map(({ key }) => key)];
+    const needed = parts.map((part) => this.#showPart(part));
     if (one(this.root, "[data-plot]")) needed.push(PLOTS);
     this.#anchor.restore();
     const ahead = () => parts.flatMap(({ name }) => keysAround(config, name, state, this.activeSlider));
@@ -147,16 +141,5 @@ export class Widget extends EventTarget {
     else if (error) part.fail(error);
     else part.wait(this.store.progress.get(key), this.differInPlace(part.state, this.state));
     return key;
-  }
-
-  #finishFetches() {
-    this.#fetches = this.#fetches.filter(({ key, frame, done }) => {
-      const entry = this.store.get(key);
-      if (!entry) return true;
-      done(entry.block ? visibleFrame(entry.block.frame(frame), this.flags) : new Error(entry.error));
-      this.store.forget(key);
-      return false;
-    });
-    if (this.#fetches.length) this.flags.add("fetching");
   }
 }

@@ -15,7 +15,6 @@ from nudgelab.app.render.assets import script
 from nudgelab.app.render.frame import Conditional, Frame, PackedRows, Shared, pack
 from nudgelab.app.render.scene import End, end_labels
 from nudgelab.app.render.templates import STATIC
-from nudgelab.app.settings.conditions import BROWSER_FLAGS
 from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
 from support.frames import SERVED, unpack
@@ -61,7 +60,7 @@ def all_frames(part):
 
 def is_flag(term):
     name, equals, text = term.removeprefix("!").partition("=")
-    if name + equals + text in (*DERIVED, *BROWSER_FLAGS, *SPECS):
+    if name + equals + text in (*DERIVED, "lost", "fetching", *SPECS):
         return True
     if name.endswith(".length"):
         return SPECS.get(name.removesuffix(".length"), {}).get("kind") in ("names", "numbers") and text.isdecimal()

@@ -12,7 +12,7 @@ import pytest
 from nudgelab import sim
 from nudgelab.app.lessons import log as words
 from nudgelab.app.lessons.adjusting import adjustment_verdict, instrument_verdict
-from nudgelab.app.views.worlds.frames import verdict as world_verdict
+from nudgelab.app.views.worlds import verdict as world_verdict
 from support.claims import Shown
 from support.frames import frames
 from support.truth import Truth, fit
