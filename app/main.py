@@ -9,7 +9,7 @@ from nudgelab.app.page.html import TITLE, page_variables
 from nudgelab.app.page.links import read_arguments
 from nudgelab.app.page.requests import first_requests
 from nudgelab.app.page.schema import PageSettings
-from nudgelab.app.render.templates import environment
+from nudgelab.app.render.assets import environment
 from nudgelab.app.workers.scheduler import SCHEDULER
 
 pn.extension()  # with no extensions, so that the page loads none

@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 from ... import sim
-from ..render.templates import STATIC
+from ..render.assets import STATIC
 from .packages import NODE, PYODIDE, WHEELS, cache_folder, fetched, keep, run_program
 
 Files = dict[str, bytes]

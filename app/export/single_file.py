@@ -6,7 +6,7 @@ from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import bokeh_js, page_variables
 from ..page.requests import first_requests
-from ..render.templates import render
+from ..render.assets import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..views import SECTIONS

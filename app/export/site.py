@@ -13,8 +13,7 @@ from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import bokeh_js, page_variables
 from ..page.requests import Request, checked_request, first_requests
-from ..render.assets import bundle
-from ..render.templates import STATIC, render
+from ..render.assets import STATIC, bundle, render
 from ..settings.parameters import Values
 from .folder import ASSETS, LICENCES, PAGE
 from .ready_made import every_request, make_blocks

@@ -11,7 +11,7 @@ from ...sim.world import cached_world
 from ..lessons.readouts import fixed, metres
 from ..render.frame import Frame, pack
 from ..settings.parameters import Values
-from ..views.play.frames import coin_verdict, own_verdict, play_block, rolled_scene
+from ..views.play import coin_verdict, own_verdict, play_block, rolled_scene
 from .lecture import MOST_VOTERS, ClassGame, WorldSettings
 
 _ENOUGH_FOR_A_LINE = play.BALLS

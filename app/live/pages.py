@@ -9,8 +9,7 @@ from ...sim.play import BALLS
 from ..lessons.readouts import counted, percent
 from ..page.config import PageConfig
 from ..page.html import TITLE, browser_config
-from ..render.assets import bundle, styles
-from ..render.templates import STATIC, VIEWS, environment
+from ..render.assets import STATIC, VIEWS, bundle, environment, styles
 from .game import verdicts
 from .lecture import GAME, Lecture
 

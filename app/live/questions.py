@@ -13,7 +13,7 @@ from ..page.config import PageConfig
 from ..page.requests import Request, checked_request, request_for
 from ..settings.parameters import Values
 from ..settings.text import as_text
-from ..views.experiments.frames import NO_CHOICE
+from ..views.experiments import NO_CHOICE
 from .game import world_in
 from .lecture import Question, WorldSettings
 from .pages import render

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from ..errors import UserError
 from ..page.config import PageConfig
@@ -18,22 +18,12 @@ from .lecture import GAME, Lecture, new_secret
 from .questions import world_for
 from .tallies import as_csv
 
+if TYPE_CHECKING:
+    from .sockets import PhoneSocket, TeacherSocket
+
 GATHER_SECONDS = 0.025  # Changes this close together share one write to the disk.
 PROJECTOR_SECONDS = 0.15  # between two updates of the teacher's screen, while only phones are acting
 IDLE_HOURS = 3  # A server that was left running begins a new class after so long a silence.
-
-
-class Screen(Protocol):
-    def send(self, text: str) -> None: ...
-
-
-class Phone(Screen, Protocol):
-    cookie: str
-    content: str  # what it was last sent
-
-
-class TeacherWindow(Screen, Protocol):
-    window_id: str  # It lasts through a reload.
 
 
 class LiveSession:
@@ -44,12 +34,12 @@ class LiveSession:
     def __init__(self, config: PageConfig, prefix: str, hosts: Sequence[str] = ()) -> None:
         """`hosts` are this server's names, if a proxy keeps them from it."""
         self.config, self.prefix, self.hosts = config, prefix, hosts
-        self.phones: set[Phone] = set()
-        self.teachers: set[TeacherWindow] = set()
+        self.phones: set[PhoneSocket] = set()
+        self.teachers: set[TeacherSocket] = set()
         self.one_time_key: str | None = None  # lets one browser in, once
         self._content = ""
         self._warning = ""
-        self._waiting: set[Phone] = set()
+        self._waiting: set[PhoneSocket] = set()
         self._unsaved: dict[str, Lecture] = {}  # by key, the present class last
         self._flush_due = self._projector_due = False
 
@@ -70,10 +60,10 @@ class LiveSession:
             classes.setdefault(lecture.key, lecture)
         return [lecture for key, lecture in classes.items() if key != self.lecture.key]
 
-    def steers(self, window: TeacherWindow) -> bool:
+    def steers(self, window: "TeacherSocket") -> bool:
         return window.window_id == self.lecture.steering_window
 
-    def admit_teacher(self, window: TeacherWindow, is_hidden: bool = False) -> None:
+    def admit_teacher(self, window: "TeacherSocket", is_hidden: bool = False) -> None:
         """A window that comes back never takes over by itself, since the steering one may only be reloading.
 
         Nor does a hidden one, such as a tab that was left open after the last class.
@@ -89,7 +79,7 @@ class LiveSession:
         else:
             self.tell_teachers()
 
-    def hand_over(self, window: TeacherWindow) -> None:
+    def hand_over(self, window: "TeacherSocket") -> None:
         self.lecture.steering_window = window.window_id
         self.teacher_acted()
 
@@ -104,17 +94,17 @@ class LiveSession:
         self._flush()
         self.tell_teachers()
 
-    def admit_phone(self, phone: Phone) -> None:
+    def admit_phone(self, phone: "PhoneSocket") -> None:
         # Its first ball is made now, since making the whole class's when the game begins would keep them waiting.
         player_block(self.lecture.voter(phone.cookie), (), world_in(self.config.defaults))
         self.phones.add(phone)
         self.refresh(phone)
 
-    def answered(self, phone: Phone) -> None:
+    def answered(self, phone: "PhoneSocket") -> None:
         self._note_change()
         self.refresh(phone)
 
-    def refresh(self, phone: Phone) -> None:
+    def refresh(self, phone: "PhoneSocket") -> None:
         self._waiting.add(phone)
         if not self._flush_due:
             self._flush_due = True
@@ -155,7 +145,7 @@ class LiveSession:
             phone.send(json.dumps(self._for_phone(phone)))
             phone.content = self._content
 
-    def _for_phone(self, phone: Phone) -> dict[str, Any]:
+    def _for_phone(self, phone: "PhoneSocket") -> dict[str, Any]:
         lecture, voter = self.lecture, self.lecture.voter(phone.cookie)
         view: dict[str, Any] = {"classId": lecture.key, "ballot": lecture.ballot, "votes": lecture.votes_of(voter)}
         if phone.content != self._content:
@@ -172,7 +162,7 @@ class LiveSession:
         for window in list(self.teachers):
             window.send(json.dumps(self._for_teacher(window)))
 
-    def _for_teacher(self, window: TeacherWindow) -> dict[str, Any]:
+    def _for_teacher(self, window: "TeacherSocket") -> dict[str, Any]:
         lecture, here = self.lecture, len({phone.cookie for phone in self.phones})
         view = {"classId": lecture.key, "windowId": window.window_id, "html": {}, "warning": self._warning}
         view["joinUrl"] = self.join_url

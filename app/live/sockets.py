@@ -44,7 +44,7 @@ class _Socket(WebSocketHandler):
 
 
 class PhoneSocket(_Socket):
-    cookie = content = ""
+    cookie = content = ""  # `content` is what it was last sent.
     _second, _messages = 0, 0
 
     @property
@@ -91,7 +91,7 @@ class PhoneSocket(_Socket):
 
 
 class TeacherSocket(_Socket):
-    window_id = ""
+    window_id = ""  # It lasts through a reload.
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from ..render.assets import render
 from ..render.section import Section
-from ..render.templates import render
 from ..settings.conditions import flags_of
 from ..settings.parameters import Values
 from ..settings.text import Spec, as_text

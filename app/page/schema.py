@@ -25,10 +25,10 @@ RULES: list[Rule] = [
 
 def _within_reach(section: Section) -> list[str]:
     """The conditions under which a section is on show, or a click away."""
-    places = ["paged !plot", f"card={section.name}", *(f"plot={name}" for name in section.plots)]
-    if section.card:
-        places.append(f"card={section.card}")
-    return [f"{place} {section.when} !omit={section.name}".replace("  ", " ") for place in places]
+    places = ["paged !plot", *(f"plot={name}" for name in section.plots)]
+    places += [f"card={name}" for name in (section.name, section.card) if name and SECTIONS[name].is_card]
+    omitted = f"!omit={section.name}" if section.card else ""
+    return [" ".join(f"{place} {section.when} {omitted}".split()) for place in places]
 
 
 DERIVED: Derived = {

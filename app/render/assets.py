@@ -1,16 +1,40 @@
-"""Styles and scripts, joined into one of each. There is no build step, and a file:// page cannot import modules."""
+"""What pages are made from: Jinja templates, and styles and scripts that are joined into one of each.
+
+There is no build step, and a file:// page cannot import modules.
+"""
 
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from .templates import STATIC, VIEWS
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ... import static
+from ..lessons.series import SERIES
+
+STATIC = Path(static.__file__).parent
+VIEWS = Path(__file__).parents[1] / "views"
+
+environment = Environment(
+    loader=FileSystemLoader([STATIC / "html", VIEWS]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+environment.globals.update(zip=zip, series=SERIES)
 _STYLE_ORDER = ("tokens", "layout", "controls", "results")  # The rest follow by name, and then the sections' own.
 _COMMENT = re.compile(r"^[ \t]*(/\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
 _IMPORT = re.compile(r'^import (\{(?:\s*\w+\s*,)*\s*\w*\s*\}) from "(\..+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:const|function|class) (\w+))", re.MULTILINE)
 _OTHER_MODULE_SYNTAX = re.compile(r"^(import\b(?!\()|export\b)|import\.meta|</script")
+
+
+def render(template: str, /, **context: Any) -> str:
+    return environment.get_template(template).render(**context)
 
 
 def _source(path: Path) -> str:

@@ -21,7 +21,7 @@ from ..page.html import bokeh_js, browser_config, page_variables
 from ..page.jobs import Result
 from ..page.links import read_arguments
 from ..page.requests import checked_request, first_requests
-from ..render.templates import render
+from ..render.assets import render
 from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..workers.scheduler import SCHEDULER

@@ -92,6 +92,27 @@ interface BlockRequest {
 /** Gives a packed block, or nothing if it declines. It throws if the block cannot be had. */
 type BlockSource = (key: string, request: BlockRequest) => Promise<string | undefined>;
 
+type PythonFiles = Record<string, { address: string; size: number }>;
+
+/** app/export/site.py */
+interface SiteContents {
+  /** The address of each ready-made block, by its key. */
+  blocks: Record<string, string>;
+  worker: string;
+  python: PythonFiles;
+}
+
+/** Any number of messages with `progress` come first. An empty message says that Python has started. */
+interface WorkerNews {
+  progress?: number;
+  result?: Result;
+  failure?: string;
+  passing?: boolean;
+  isMissing?: boolean;
+  /** The browser would not run the worker's script. */
+  isRefused?: boolean;
+}
+
 type Widget = import("./view/widget.js").Widget;
 type Part = import("./view/part.js").Part;
 type Plot = import("./view/plot.js").Plot;

@@ -7,12 +7,11 @@ import pytest
 from filelock import FileLock
 from support.chromium import CHROMIUM, chromium, require
 from support.servers import nudgelab, nudgelab_server, static_host
-from support.widget import Widget
+from support.widget import COUNT_TIMERS, Widget
 
 # `either` runs a test on the served page, and in these files on more editions. With EVERY_EDITION=1 it uses all three.
 EDITIONS = ("served", "exported", "site")
-EDITIONS_IN = {"test_lesson.py": 3, "test_export.py": 3, "test_first_screen.py": 2, "test_quizzes.py": 2}
-EDITIONS_IN |= {"test_tour.py": 2, "test_embedding.py": 2}
+EDITIONS_IN = {"test_export.py": 3, "test_lesson.py": 2, "test_first_screen.py": 2, "test_quizzes.py": 2}
 _JOB_GIVEN_UP = "'url': 'blob:"  # The site's worker finds that out by a request that fails, which Chromium logs.
 
 
@@ -97,6 +96,7 @@ def open_page(browser):
         options.setdefault("reduced_motion", "reduce")  # Animating in software would slow every test.
         contexts.append(context := browser.new_context(**options))
         context.set_default_timeout(20_000)
+        context.add_init_script(COUNT_TIMERS)
         page = context.new_page()
 
         def note(problem):

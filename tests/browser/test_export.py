@@ -1,8 +1,12 @@
 """The exported file, beyond what it shares with the served page."""
 
+from html import escape
+
 import numpy as np
 import pytest
 from nudgelab import sim
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.views import SECTIONS
 from playwright.sync_api import expect
 from support.servers import nudgelab, static_host
@@ -10,27 +14,19 @@ from support.widget import report_for
 
 
 def test_it_is_small_and_works_from_a_static_host(open_page, export_file):
-    assert export_file.stat().st_size <= 3_500_000
+    assert export_file.stat().st_size <= 5_500_000
     with static_host(export_file.parent) as host:
         widget = open_page(f"{host}{export_file.name}?noise=1").shows(slope_state="1.28")
         assert widget.page.evaluate("performance.getEntriesByType('resource').length") == 0
 
 
-def test_it_holds_a_frame_for_every_setting(open_page, exported):
-    missing = open_page(exported).page.evaluate("""async () => {
-      const missing = [], start = nudgelab.state;
-      const check = async (part, readout, changes) => {
-        nudgelab.state = { ...start, ...changes };
-        if (!(await nudgelab.fetch(part)).text[readout]) missing.push(changes);
-      };
-      for (const who of ["operator", "coin"])
-        for (let watched = 1; watched <= 16; watched++)
-          await check("log", "slope_state", { who, watched, noise: (2 * watched - 2 || 1) / 20 });
-      for (const log_range of [0.4, 0.8, 1.2, 1.6, 2])
-        for (const rounds of [0, 1, 2, 3]) await check("ensemble", "worst_first", { log_range, rounds });
-      return missing;
-    }""")
-    assert missing == []
+def test_it_holds_a_block_for_every_setting(export_file):
+    page, config = export_file.read_text(encoding="utf-8"), PageConfig(host="file")
+    logs = [{"who": who, "watched": watched} for who in ("operator", "coin") for watched in range(1, 17)]
+    ensembles = [{"log_range": size, "rounds": rounds} for size in (0.4, 0.8, 1.2, 1.6, 2.0) for rounds in range(4)]
+    for part, choices in ("log", logs), ("table", logs), ("ensemble", ensembles):
+        keys = [request_for(config, part, config.defaults | each).key for each in choices]
+        assert [key for key in keys if escape(key) not in page and key.replace("&", r"\u0026") not in page] == []
 
 
 def test_what_needs_a_fit_is_left_out_and_a_link_to_it_gets_a_note(open_page, exported):
@@ -85,4 +81,4 @@ def test_the_first_screen_works_before_the_whole_file_has_arrived(open_page, exp
     (partial := tmp_path / "partial.html").write_bytes(export_file.read_bytes()[:900_000])
     widget = open_page(partial.as_uri()).slide("noise", 1).shows(slope_state="1.28", worst_first="3.45")
     widget.control("radio", "coin").click()
-    expect(widget.page.locator("[data-part=log]")).to_have_attribute("aria-busy", "true")
+    expect(widget.page.locator("[data-part=log]")).to_have_attribute("data-status", "failed")

@@ -19,6 +19,17 @@ _UNTIL_SETTLED = """async (part) => {
   const isBusy = () => [...root.querySelectorAll("[aria-busy=true]")].some((each) => each.checkVisibility());
   while (isBusy() && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 25));
 }"""
+# Every page gets this first, so that a test can wait until the page has nothing left to do shortly.
+COUNT_TIMERS = """(() => {
+  const [start, stop] = [setTimeout.bind(window), clearTimeout.bind(window)], pending = new Set();
+  window.setTimeout = (action, delay = 0, ...more) => {
+    const timer = start(() => { pending.delete(timer); action(...more); }, delay);
+    if (delay < 1000) pending.add(timer);
+    return timer;
+  };
+  window.clearTimeout = (timer) => { pending.delete(timer); stop(timer); };
+  window.shortTimers = pending;
+})()"""
 _READOUTS = """(all) => Object.fromEntries(
   all.filter((each) => each.checkVisibility()).map((each) => [each.dataset.readout, each.textContent]))"""
 
@@ -31,6 +42,10 @@ class Widget:
         """Wait until every part on show has the frame for the controls as they are."""
         self.scope.locator("[data-part]:visible").first.evaluate(_UNTIL_SETTLED)
         expect(self.scope.locator("[data-part][aria-busy=true]:visible")).to_have_count(0)
+        return self
+
+    def idle(self):
+        self.page.wait_for_function("!shortTimers.size")
         return self
 
     def control(self, role, name):
@@ -88,8 +103,7 @@ class Widget:
 
     def link(self):
         """The address bar, once it has caught up."""
-        self.page.wait_for_timeout(450)
-        return self.page.evaluate("location.href")
+        return self.idle().page.evaluate("location.href")
 
     def query(self):
         return dict(parse_qsl(urlsplit(self.link()).query, keep_blank_values=True))

@@ -10,7 +10,7 @@ from ....sim import LogSetup
 from ....sim.diagram import ARROWS, KICKS, Arrow, Diagram, Path
 from ....sim.regression import CONTROLS
 from ...lessons.readouts import listed
-from ...render.templates import render
+from ...render.assets import render
 from ...settings.lesson import AdjustSettings
 from ...settings.parameters import Values, names_of
 

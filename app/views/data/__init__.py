@@ -13,7 +13,7 @@ from ...render.frame import Block, Frame
 from ...render.scene import End, Span, band, covering, end_labels, label, line, marks, scene, upright
 from ...render.section import Part, PlotLayout, Section
 from ...settings.parameters import Values
-from ..log.frames import SAME_EPISODES, SLOPE_AXIS, log_cost
+from ..log import SAME_EPISODES, SLOPE_AXIS, log_cost
 from ..log.scenes import series_end, series_line, truth_lines
 
 LOG_SIZES = (30, 60, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)

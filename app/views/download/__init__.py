@@ -13,7 +13,7 @@ from ...render.section import Edition, Part, Section
 from ...settings.lesson import LogSettings
 from ...settings.parameters import Values
 from ...settings.text import as_text, every_value
-from ..log.frames import SAME_EPISODES, log_cost
+from ..log import SAME_EPISODES, log_cost
 
 COLUMNS = ("velocity", "belief", "nudge", "distance")
 FURTHER_COLUMNS = ("dice", "later_velocity")

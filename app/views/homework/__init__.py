@@ -12,7 +12,7 @@ from ...render.frame import Block, Frame
 from ...render.section import Part, Section, Work
 from ...settings.parameters import Role, Text, Values, about
 from ..download import table_block
-from ..log.frames import log_cost
+from ..log import log_cost
 
 
 def _nudger(setup: sim.LogSetup) -> str:

@@ -9,14 +9,14 @@ from ....sim.strategies import PER_ROUND
 from ...lessons.ranks import Game, played, ranks
 from ...lessons.readouts import all_written, counted, listed, metres, speed
 from ...lessons.series import SERIES
+from ...render.assets import render
 from ...render.frame import Block, Frame
 from ...render.scene import cursor, line, marks
 from ...render.section import Part, Section, Work
-from ...render.templates import render
 from ...settings.parameters import Role, Stepped, Values, about
 from ...settings.rules import Count, Reset
+from ..ensemble import FIRST_LOG, spending_cost
 from ..ensemble.bands import BAND, SPREAD, band_scene, heights, spread_scene
-from ..ensemble.frames import FIRST_LOG, spending_cost
 
 _PLACES = ("first", "second", "third", "last")
 

@@ -12,13 +12,13 @@ from ...errors import UserError
 from ...lessons.ranks import automatic
 from ...lessons.readouts import all_written, below, fine, fixed, listed, metres, speed
 from ...lessons.series import SERIES
+from ...render.assets import render
 from ...render.frame import Block, Frame
 from ...render.scene import label, line
 from ...render.section import Part, Section
-from ...render.templates import render
 from ...settings.parameters import Values
+from ..ensemble import FIRST_LOG, spending_cost
 from ..ensemble.bands import BAND, band_scene, heights
-from ..ensemble.frames import FIRST_LOG, spending_cost
 
 NEAREST = "nearest allowed"  # the control's name in tables and sentences
 

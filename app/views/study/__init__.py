@@ -11,12 +11,12 @@ from ....sim.strategies import nearest_allowed
 from ....sim.study import STUDY_ROUNDS, STUDY_SEEDS
 from ...lessons.readouts import all_written, below, fixed, metres, speed
 from ...lessons.series import SERIES
+from ...render.assets import render
 from ...render.frame import Block, Frame
 from ...render.scene import covering, label, line, marks, scene
 from ...render.section import Part, PlotLayout, Section
-from ...render.templates import render
 from ...settings.parameters import Values
-from ..ensemble.frames import FIRST_LOG
+from ..ensemble import FIRST_LOG
 from ..question import NEAREST, too_near
 
 

@@ -17,11 +17,11 @@ from ...render.scene import label, line, marks, scene
 from ...settings.conditions import holds
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
+from ..adjust import estimate_scene
 from ..adjust.diagram import diagram
-from ..adjust.frames import estimate_scene
 from ..data import LOG_SIZES, growth_scene
 from ..ensemble.bands import X_SPAN, band_scene
-from ..log.frames import LogRolls
+from ..log import LogRolls
 from ..log.scenes import LogPlot, truth_lines
 from ..study import study_scene
 

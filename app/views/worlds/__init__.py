@@ -17,7 +17,7 @@ from ...render.section import Part, PlotLayout, Section
 from ...settings.lesson import LogSettings
 from ...settings.parameters import Values
 from ...settings.text import as_text
-from ..log.frames import SAME_EPISODES, SLOPE_AXIS, log_cost
+from ..log import SAME_EPISODES, SLOPE_AXIS, log_cost
 
 # In two stretches, since with no noise the slope leaps at an operator who ignores the wind.
 _CANCELS = np.linspace(-1, 0, 41) - 1e-3, np.linspace(0, 2, 81) + 1e-3

@@ -10,7 +10,6 @@ from nudgelab import sim
 from nudgelab.app.classroom.assignment import link_to, world_for
 from nudgelab.app.classroom.work import homework_key
 from nudgelab.app.lessons.cases.deck import fingerprint, read_deck
-from nudgelab.app.lessons.ranks import standing
 from nudgelab.app.lessons.tour.steps import STEPS, answer_key
 from nudgelab.app.page.schema import DEFAULTS
 from nudgelab.sim.choice import score, standard_cases
@@ -148,7 +147,10 @@ def test_games_in_a_batch_end_as_on_the_page(mark):
     games = [([-3, 1, 2, 3], 0), ([0, 0, 0, 0, 1], 0), ([-3, -2, 2, 3], 4), ([-3, 1, 2, 3, -2, 2.5, 1.5, -1], 0)]
     marked = mark(*((place, f"/?seed={seed}&own={','.join(map(str, own))}") for place, (own, seed) in enumerate(games)))
     for entry, (own, seed) in zip(marked.values(), games, strict=True):
-        assert entry["game"] == standing(own, 0.8, 12, seed)._asdict()
+        after = sim.spend(own=own, seed=seed, rounds=len(own) // 4).after
+        worst = {name: round(float(ensemble.worst), 2) for name, ensemble in after.items()}
+        rank = 1 + sum(error < worst["own"] for error in worst.values())
+        assert entry["game"] == {"rounds": len(own) // 4, "worst": after["own"].worst, "rank": rank, "players": 4}
 
 
 def test_the_classs_slips_and_names_that_stay_text(run, save, load):

@@ -109,8 +109,8 @@ def test_a_vote_belongs_to_one_question_which_the_csv_tells_from_any_other():
 
 def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
     step, expected = asked("tour", step=4, seed=3), quiz(4, {"seed": 3})
-    assert (f"{step.story} {step.prompt}", tuple(step.options.values()), step.right) == (
-        expected.prompt,
+    assert (step.prompt, tuple(step.options.values()), step.right) == (
+        expected.question,
         expected.options,
         [expected.right],
     )

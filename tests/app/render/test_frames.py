@@ -11,10 +11,9 @@ from nudgelab.app.errors import UserError
 from nudgelab.app.page.markup import markup_of
 from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import ALL_PLOTS, DERIVED, SPECS, parse
-from nudgelab.app.render.assets import script
+from nudgelab.app.render.assets import STATIC, bundle, script
 from nudgelab.app.render.frame import Conditional, Frame, PackedRows, Shared, pack
 from nudgelab.app.render.scene import End, end_labels
-from nudgelab.app.render.templates import STATIC
 from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
 from support.frames import SERVED, unpack
@@ -99,9 +98,27 @@ def test_every_piece_has_a_layer_a_colour_and_known_flags(part):
             assert not mistyped(each.get("when", "") for each in (*pieces, *scene["about"]))
 
 
-@pytest.mark.parametrize("entry", ["page/page.js", "page/card.js"])
-def test_joined_scripts_can_sit_in_a_page(entry):
-    assert not re.search(r"^import |^export |</script|<!--", script(entry), re.MULTILINE)
+@pytest.mark.parametrize(
+    "source",
+    [
+        "const text = `one\n  two`;",
+        "const text = `one\n// two\n`;",
+        "const text = 'one\\\n  two';",
+        'import { one as two } from "./other.js";',
+        'import other from "./other.js";',
+        'import { one } from "a-package";',
+        'import { one } from "./main.js";',
+        "export let one = 1;",
+        "export default 1;",
+        "const here = import.meta.url;",
+        'const tag = "</script>";',
+    ],
+)
+def test_a_script_that_joining_would_change_is_refused(tmp_path, source):
+    (tmp_path / "other.js").write_text("export const one = 1;\n")
+    (tmp_path / "main.js").write_text(f"{source}\n")
+    with pytest.raises(ValueError, match=r"main\.js cannot be joined"):
+        bundle(tmp_path / "main.js")
 
 
 def test_the_generic_scripts_know_nothing_of_the_lesson():

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -150,7 +151,8 @@ def kill(pid):
 @posix_only
 @pytest.mark.parametrize(("processes", "stop"), [(1, ctrl_c), (1, kill), (2, terminate)])
 def test_stops_quietly_during_slow_work_and_leaves_no_process(processes, stop):
-    with nudgelab_server("--processes", str(processes), process_group=0) as server:
+    hears_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background job ignores it.
+    with nudgelab_server("--processes", str(processes), process_group=0, preexec_fn=hears_ctrl_c) as server:
         family = stop_during_slow_work(server, stop)
         assert len(family) > processes
         assert_all_end(family)

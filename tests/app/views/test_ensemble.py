@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from nudgelab import sim
-from nudgelab.app.views.ensemble.frames import wall_in_the_log
+from nudgelab.app.views.ensemble import wall_in_the_log
 from nudgelab.sim.calm import GRID, POSITION, calm_outcome, grid_index
 from support.claims import check, figures_in, label
 from support.ensemble_claims import NAMES, bounces, ensemble_claims, named, spent

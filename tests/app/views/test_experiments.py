@@ -10,8 +10,10 @@ import pytest
 from nudgelab.app.lessons.cases.deck import deck_in_links, fingerprint, read_deck
 from nudgelab.app.lessons.cases.story import story_of
 from nudgelab.app.lessons.cases.verdict import verdict
+from nudgelab.app.lessons.readouts import percent
 from nudgelab.app.page.config import PageConfig
-from nudgelab.app.views.experiments import drawing
+from nudgelab.app.render.assets import render
+from nudgelab.app.views.experiments import predictions
 from nudgelab.sim.choice import Cases, make_cases, make_contrasting_cases, standard_cases, two_bit_problem
 from support.claims import Shown, check
 from support.frames import frames
@@ -26,10 +28,12 @@ def problem_of(case):
 
 def board_of(story):
     """What a student sees: each world's answer in percent, and each named bar's height in every world."""
-    answers = np.array(re.findall(r"<b>(\d+)", drawing.answers(story)), float)
+    answers = np.array(
+        re.findall(r"<b>(\d+)", render("experiments/answers.html", story=story, uneven=False, percent=percent)), float
+    )
     bars = {}
     for experiment, letter in zip(range(len(story.options)), "ABC", strict=False):
-        markup = drawing.predictions(story, experiment)
+        markup = predictions(story, experiment)
         heights = np.array(re.findall(r"--height: ([\d.]+)", markup), float).reshape(len(answers), -1)
         bars[letter] = dict(zip(re.findall(r"<span>(\w+)</span>", markup), heights.T, strict=True))
     return answers, bars

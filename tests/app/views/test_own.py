@@ -2,7 +2,6 @@
 
 import pytest
 from nudgelab import sim
-from nudgelab.app.lessons.ranks import standing
 from support.claims import check
 from support.ensemble_claims import named, spent, worst_errors
 from support.frames import frames
@@ -29,7 +28,6 @@ def test_a_students_rank(own, seed):
         f"After {rounds} round{'s' * (rounds > 1)} your worst error is # m": lambda error: error == mine,
     }
     check(frames("own", own=own, seed=seed)[""].text["verdict"], claims)
-    assert standing(own, 0.8, 12, seed) == (rounds, pytest.approx(mine), len(ahead) + 1, 4)
 
 
 def test_there_is_no_rank_before_a_whole_round():
@@ -37,7 +35,6 @@ def test_there_is_no_rank_before_a_whole_round():
     claims = {"The first log leaves a worst error of # m. Try to bring it down": lambda e: e == spent(0).first.worst}
     check(frame.text["verdict"], claims)
     assert "Placed and not yet tried: +1.00 m/s, +2.00 m/s, −3.00 m/s." in frame.about["own_band"].replace("\xa0", " ")
-    assert standing([1, 2, -3], 0.8, 12, 0) is None
 
 
 @pytest.mark.parametrize("rounds", range(4))

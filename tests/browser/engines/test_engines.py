@@ -22,7 +22,8 @@ return (async () => {
   return {
     readouts: Object.fromEntries(showing("[data-readout]").map((each) => [each.dataset.readout, each.textContent])),
     plots: showing("[data-plot]").map((host) => Boolean(nudgelab.plotAt(host)?.view)),
-    trouble: showing(".notice, .trouble:not(:empty), [data-status=waiting] > progress").map((each) => each.outerHTML),
+    trouble: showing(".notice, .trouble span:not(:empty), [data-status=waiting] > progress")
+      .map((each) => each.outerHTML),
   };
 })();
 """

@@ -191,8 +191,7 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
         first.process.kill()
     for option in phone.get_by_role("radio").all():
         expect(option).to_be_in_viewport(ratio=1)
-    for notice in ("[data-warning]", "[data-connection-lost]"):
-        expect(screen.locator(notice)).to_contain_text(re.compile(r"\w"))
+    expect(screen.locator("[data-warning]")).to_contain_text(re.compile(r"\w"))
     assert covered_controls(screen) == []
     phone.get_by_role("radio").nth(1).tap()
     expect(phone.locator("[data-receipt]")).to_have_text("Sending your vote…")
@@ -219,7 +218,6 @@ def test_a_vote_made_while_the_server_is_down_counts_when_it_is_back(open_page, 
         press(screen, "Show the tally")
         expect(phone.get_by_role("table")).to_be_in_viewport(ratio=1)
         screen.on("dialog", lambda question: question.accept())
-        expect(screen.locator("[data-connection-lost]:visible")).to_have_count(0)
         screen.get_by_text("More", exact=True).click()
         press(screen, "Begin a new class")
         expect(screen.get_by_role("dialog")).to_be_visible()

@@ -7,18 +7,23 @@ from support.hall import fetch, live_server
 def test_the_address_and_the_code_change_without_a_reload(open_page, tmp_path):
     with live_server(tmp_path) as server:
         page = open_page("about:blank", settle=False).page
-        page.clock.install()
-        page.goto(server.link)
+
+        def relay(socket):
+            socket.connect_to_server().on_message(lambda text: socket.send(text.replace(here, address[0])))
+
         here = f"127.0.0.1:{server.port}"
+        address = [here]
+        page.route_web_socket("**", relay)
+        page.goto(server.link)
         expect(page.get_by_role("dialog")).to_contain_text(here)
 
         def moved(route):
             route.fulfill(response=(real := route.fetch()), body=real.text().replace(here, "hall.example"))
 
-        for path in ("address", "invitation"):
-            page.route(f"**/lesson/{path}", moved)
-        page.clock.fast_forward(5000)
+        address[0] = "hall.example"
+        page.route("**/lesson/invitation", moved)
+        page.evaluate("nudgelab.act({ step: 2 })")
         expect(page.get_by_role("dialog")).to_contain_text("hall.example")
         expect(page.locator("[data-address]")).to_have_text("hall.example")
-        assert fetch(f"{server.url}lesson/address").status == 403
+        assert fetch(f"{server.url}lesson/invitation").status == 403
         page.close()

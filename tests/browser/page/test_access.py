@@ -28,8 +28,9 @@ RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"
 
 
 def violations(widget):
-    widget.page.wait_for_timeout(150)
-    found = Axe().run(widget.page, options={"runOnly": RULES, "resultTypes": ["violations"]}).response["violations"]
+    found = (
+        Axe().run(widget.idle().page, options={"runOnly": RULES, "resultTypes": ["violations"]}).response["violations"]
+    )
     return [(each["id"], [node["html"][:160] for node in each["nodes"][:3]]) for each in found]
 
 
@@ -110,11 +111,11 @@ def test_a_drag_is_announced_once(open_page, either):
     widget.page.mouse.move(box["x"] + 25, middle := box["y"] + box["height"] / 2)
     widget.page.mouse.down()
     widget.page.mouse.move(box["x"] + box["width"] / 2, middle, steps=10)
-    widget.page.wait_for_timeout(800)  # A pause within the drag is not its end.
+    widget.idle()  # A pause within the drag is not its end.
     widget.page.mouse.move(box["x"] + box["width"], middle, steps=10)
     widget.page.mouse.up()
     widget.page.wait_for_function("heard.length")
-    widget.page.wait_for_timeout(800)
+    widget.idle()
     assert widget.page.evaluate("heard") == [widget.page.locator("[data-part=log] .verdict").text_content().strip()]
 
 

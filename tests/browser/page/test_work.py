@@ -84,7 +84,7 @@ SECOND_TAP = """async () => {
 def test_clicks_on_her_own_plot_count_while_it_is_out_of_date(open_page, served):
     widget = open_page(f"{served}?plot=own_band")
     place = widget.pixel("own_band", 1, 2)
-    widget.page.evaluate("nudgelab.store.source = () => new Promise(() => {})")  # No reply ever comes.
+    widget.page.evaluate("void (nudgelab.store.source = () => new Promise(() => {}))")  # No reply ever comes.
     for _ in range(4):
         widget.plot("own_band").click(position=place)
     assert widget.page.evaluate("nudgelab.state.own") == [1, 1, 1, 1]

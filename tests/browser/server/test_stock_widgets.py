@@ -61,7 +61,7 @@ def by_own_controls(course):
     course.log.slide("Nudge noise", 0.35)
     for _ in range(4):
         course.ensemble.press("Place this nudge")
-        course.page.wait_for_timeout(100)
+        course.ensemble.idle()
     yield
 
 

@@ -19,7 +19,7 @@ def test_the_lessons_controls_and_looking_ahead_never_start_python(open_page, si
     widget = open_page(site).slide("watched", 12).press("coin", "radio").slide("range", 2).press("Spend 4")
     widget.shows(**{name: report_for(widget.query())[name] for name in ("slope_state", "worst_first")})
     widget.page.evaluate("nudgelab.act({ who: 'operator', watched: 4, open: ['replay'], episode: 23 })")  # the last
-    widget.settled().page.wait_for_timeout(300)
+    widget.settled().idle()
     assert not widget.page.workers
 
 
@@ -65,7 +65,10 @@ def test_the_flags_reach_the_worker(open_page, tmp_path, monkeypatch):
         settings = {"seed": 5, "case": 1, "view": "experiments"}
         page.evaluate("(changes) => nudgelab.act(changes)", settings)
         config = PageConfig(opened({"hide": ["answers"]}), read_deck(deck))
-        made = page.evaluate("nudgelab.fetch('case').then(({ text, html }) => ({ text, html }))")
+        Widget(page).settled()
+        made = page.locator("[data-part=case]").evaluate(
+            "(e) => (({ text, html }) => ({ text, html }))(nudgelab.partOf(e).frame)"
+        )
         assert made in [{"text": each.text, "html": each.html} for each in frames("case", config, **settings).values()]
 
 

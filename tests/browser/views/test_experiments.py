@@ -78,21 +78,13 @@ def test_going_back_loses_no_answer(open_page, served):
 def test_a_case_that_is_not_on_screen_takes_no_choice(open_page, served):
     """With the server slow or stopped, the last case's buttons were scored for the next."""
     widget = open_page("about:blank", settle=False)
-    held, slow = [], []
-
-    def relay(socket):
-        upstream = socket.connect_to_server()
-        upstream.on_message(lambda message: held.append((socket, message)) if slow else socket.send(message))
-
-    widget.page.route_web_socket("**", relay)
+    held = []
+    widget.page.route("**/case?case=9*", lambda route: held.append(route))
     widget.page.goto(f"{served}?view=experiments&case=1")
-    slow.append(True)
     widget.control("button", "Case 9,").click()
     widget.page.locator("[data-letter=a]").click(force=True)
     assert widget.query() == {"view": "experiments", "case": "9"}
-    slow.clear()
-    for socket, message in held:
-        socket.send(message)
+    widget.page.unroute("**/case?case=9*")
     assert widget.settled().press("Set Y to 0").query()["choices"] == "_________b"
 
 

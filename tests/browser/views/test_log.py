@@ -18,7 +18,7 @@ def test_a_ball_rolls_and_its_dot_lights_up(open_page, either):
     widget.press("Pause").press("Next ball")
     assert widget.page.evaluate(MOVING) == 0
     rolls = widget.page.evaluate("nudgelab.partOf(document.querySelector('.stage')).frame.data.rolls")
-    widget.page.wait_for_timeout(100)
+    widget.page.evaluate("new Promise(requestAnimationFrame)")
     yard, ball, lit = (widget.page.locator(each).bounding_box() for each in (".yard", ".ball", ".lit-dot"))
     at = 8 * (ball["x"] + ball["width"] / 2 - yard["x"]) / yard["width"]
     (shown,) = (each for each in rolls if abs(each["places"]["to"] - at) < 0.01)
