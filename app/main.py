@@ -1,4 +1,5 @@
 """The Panel app: `panel serve app`. Panel runs this for each visitor, outside the package, so imports are absolute."""
+# pyright: reportMissingImports=false
 
 import panel as pn
 from bokeh.settings import settings as bokeh_settings

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     check_writable(arguments.file, force=arguments.force)
     log = make_log(**pick(settings_given(arguments), names_of(LogSettings)))
-    names = list(COLUMNS)
+    names: list[str] = list(COLUMNS)
     if arguments.with_wind:
         names.append("wind")
     if arguments.all_columns:

@@ -31,7 +31,7 @@ interface Rule {
   [field: string]: any;
 }
 
-/** app/page/browser.py */
+/** app/page/html.py */
 interface Config {
   host: "server" | "live" | "panel" | "card" | "file" | "site";
   addresses: Record<string, string>;

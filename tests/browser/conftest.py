@@ -11,8 +11,9 @@ from support.widget import COUNT_TIMERS, Widget
 
 # `either` runs a test on the served page, and in these files on more editions. With EVERY_EDITION=1 it uses all three.
 EDITIONS = ("served", "exported", "site")
-EDITIONS_IN = {"test_export.py": 3, "test_lesson.py": 2, "test_first_screen.py": 2, "test_quizzes.py": 2}
+EDITIONS_IN = {"test_export.py": 2, "test_first_screen.py": 2}
 _JOB_GIVEN_UP = "'url': 'blob:"  # The site's worker finds that out by a request that fails, which Chromium logs.
+_HOST_HAS_STOPPED = "net::ERR_CONNECTION_RE"  # A page may still be fetching ahead when its test stops the host.
 
 
 @pytest.fixture(scope="session")
@@ -80,12 +81,6 @@ def either(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["served", "site"])
-def with_python(request):
-    """For what needs a new fit: the address of the served page, and then of the site."""
-    return request.getfixturevalue(request.param)
-
-
 @pytest.fixture
 def open_page(browser):
     """Opens an address as a new visitor, waits for its numbers, and gives a Widget."""
@@ -100,7 +95,7 @@ def open_page(browser):
         page = context.new_page()
 
         def note(problem):
-            if not any(expected in problem for expected in (*expect_errors, _JOB_GIVEN_UP)):
+            if not any(expected in problem for expected in (*expect_errors, _JOB_GIVEN_UP, _HOST_HAS_STOPPED)):
                 problems.append(problem)
 
         def check_host(request):

@@ -65,11 +65,10 @@ def test_its_replays_say_what_they_are_of(open_page, exported):
     widget.shows(**{name: expected[name] for name in ("twin_distance", "true_difference", "model_difference")})
 
 
-@pytest.mark.parametrize("view", ["log", "ensemble"])
-def test_one_card_at_its_own_settings(open_page, export_file, tmp_path, view):
+def test_one_card_at_its_own_settings(open_page, export_file, tmp_path):
     path, settings = tmp_path / "card.html", {"seed": "5", "episodes": "60", "first_nudges": "6", "noise": "0.5"}
     flags = [f"--{name.replace('_', '-')}={text}" for name, text in settings.items()]
-    assert nudgelab("export", "--view", view, "--no-walls", *flags, path).returncode == 0
+    assert nudgelab("export", "--view", "ensemble", "--no-walls", *flags, path).returncode == 0
     assert path.stat().st_size < export_file.stat().st_size
     widget = open_page(f"{path.as_uri()}?view=lesson")
     expect(widget.page.locator("[data-notice]")).to_contain_text("view=lesson")

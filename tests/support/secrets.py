@@ -8,7 +8,7 @@ from nudgelab.app.settings.lesson import AdjustSettings
 from nudgelab.app.settings.parameters import names_of, pick
 
 
-def random_quiz(seed, computes=True):
+def random_quiz(seed):
     """Settings for a link, with `answers` or `wind` or both hidden, and some controls fixed."""
     chance = random.Random(seed)
     values = {
@@ -25,14 +25,12 @@ def random_quiz(seed, computes=True):
             *[["answers"], ["wind"], ["answers", "wind"]][seed % 3],
             *chance.sample(["who", "noise", "rounds"], 2),
         ],
-    }
-    more = {
         "seed": chance.randint(0, 99),
         "friction": chance.choice([0.35, 0.7]),
         "own": [-3, 0, 1, 3],
         "question": 2.0,
     }
-    return values | (more if computes else {})
+    return values
 
 
 def answers_at(values):

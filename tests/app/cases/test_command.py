@@ -81,11 +81,11 @@ def test_make_writes_the_pages_own_cases():
         (["score", PUBLISHED, "--csv", "x.xlsx"], "x.csv"),
     ],
 )
-def test_an_output_with_a_misleading_ending_is_refused(words, better):
+def test_an_output_with_a_misleading_ending_is_refused(words, better, capsys):
     """`cases make x.csv` must not write a file that `cases score` then refuses."""
-    with pytest.raises(UserError, match=f"name it {better}"):
+    with pytest.raises(SystemExit):
         run_cases(*words)
-    assert not list(Path().iterdir())
+    assert Path(better).suffix in capsys.readouterr().err and not list(Path().iterdir())
 
 
 @pytest.mark.parametrize("count", ["0", "200001", "many", "²"])

@@ -64,7 +64,7 @@ def test_the_route_counts_for_more_than_a_name(connect):
 
 
 def test_a_change_of_network_is_followed_and_announced_once(connect, capsys):
-    session = SimpleNamespace(join_url="http://192.168.0.7:5006/lab/")
+    session = SimpleNamespace(join_url="http://192.168.0.7:5006/lab/", tell_teachers=lambda: None)
     connect(None, {})
     asyncio.run(follow_network(session, HERE, "0.0.0.0"))
     assert session.join_url == HERE and "on no network" in capsys.readouterr().out

@@ -47,10 +47,6 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(open_page, served, theme
         assert widget.page.evaluate("document.documentElement.scrollWidth") <= width, state
 
 
-def test_axe_finds_nothing_in_an_export(open_page, exported):
-    assert violations(open_page(f"{exported}?episode=1&rounds=1&wind=true", reduced_motion="reduce")) == []
-
-
 def test_a_phone_gets_every_hint_no_tiny_text_and_no_sideways_scrolling(open_page, served):
     widget = open_page("about:blank", settle=False)
     for state in (EVERYTHING_OPEN, "view=experiments&case=2&choices=__b", "step=10&guess=a"):

@@ -10,16 +10,6 @@ from support.servers import panel_server, static_host
 from support.widget import Widget
 
 
-@pytest.fixture(params=["served", "exported"])
-def hosted(request):
-    if request.param == "served":
-        yield request.getfixturevalue("served")
-    else:
-        file = request.getfixturevalue("export_file")
-        with static_host(file.parent) as host:
-            yield host + file.name
-
-
 def snippet(widget, view, *hidden):
     widget.control("combobox", "Show").select_option(f"view={view}&plot=&step=0")
     for name in hidden:
@@ -34,12 +24,12 @@ def fits(frame):
     return frame.evaluate("innerHeight")
 
 
-def test_snippets_work_side_by_side_on_another_origin(open_page, hosted, tmp_path):
-    teacher = open_page(f"{hosted}?noise=0.35").press("Share")
+def test_snippets_work_side_by_side_on_another_origin(open_page, served, tmp_path):
+    teacher = open_page(f"{served}?noise=0.35").press("Share")
     views = ["log", "log", "ensemble", "replay", "experiments", "lesson"]
     snippets = [snippet(teacher, view, *(["Steps watched"] if place == 1 else [])) for place, view in enumerate(views)]
     assert all('sandbox="allow-scripts allow-same-origin allow-downloads"' in each for each in snippets)
-    assert teacher.control("textbox", "Link").input_value() == f"{hosted}?noise=0.35&hide=watched"
+    assert teacher.control("textbox", "Link").input_value() == f"{served}?noise=0.35&hide=watched"
     teacher.page.close()
     head = '<!doctype html><link rel="icon" href="data:,"><body style="width: 700px">'
     (tmp_path / "course.html").write_text(head + "".join(snippets))

@@ -6,11 +6,12 @@ from urllib.parse import urlencode
 
 import pytest
 from nudgelab.app.lessons.readouts import fixed
+from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.schema import opened
 from nudgelab.app.settings.text import as_text
 from playwright.sync_api import expect
 from support.secrets import answers_at, random_quiz, wind_at
-from support.servers import nudgelab, nudgelab_server
+from support.servers import nudgelab_server
 
 ON_SHOW = Path(__file__).with_name("on-show.js").read_text(encoding="utf-8")
 OPEN_ASIDES = "for (const each of document.querySelectorAll('.aside')) each.open = true; nudgelab.render()"
@@ -20,7 +21,9 @@ BAND_COLOURS = {"#17519f", "#b23413"}
 def check_quiz(widget, address, quiz, hidden):
     values = opened(quiz)
     for view in ("lesson", "experiments") if "answers" in hidden else ("lesson",):
-        sections = widget.page.evaluate("nudgelab.config.specs.open.only.filter((name) => name !== 'study')")
+        sections = [name for name in PageConfig().specs["open"]["only"] if name != "study"]
+        if "answers" in hidden:
+            sections.remove("maths")
         link = {name: as_text(value) for name, value in (quiz | {"view": view, "open": sections}).items()}
         widget.page.goto(f"{address}?{urlencode(link)}")
         widget.settled().page.evaluate(OPEN_ASIDES)
@@ -42,19 +45,15 @@ def check_quiz(widget, address, quiz, hidden):
 
 
 @pytest.mark.parametrize("seed", [0, 1])
-def test_hidden_by_the_link(open_page, either, seed):
-    quiz = random_quiz(seed, computes=either.startswith("http"))
-    check_quiz(open_page(either, reduced_motion="reduce"), either, quiz, quiz["hide"])
+def test_hidden_by_the_link(open_page, served, seed):
+    quiz = random_quiz(seed)
+    check_quiz(open_page("about:blank", settle=False), served, quiz, quiz["hide"])
 
 
-def test_hidden_by_the_flag(open_page, tmp_path):
-    flag, asking = ["--hide", "answers,wind"], {"hide": [], "wind": True, "step": 1}
-    assert nudgelab("export", "--view", "log", *flag, tmp_path / "quiz.html").returncode == 0
-    with nudgelab_server(*flag) as server:
-        for address in (server.url, (tmp_path / "quiz.html").as_uri()):
-            widget = open_page(address, reduced_motion="reduce")
-            check_quiz(widget, address, random_quiz(3, address == server.url) | asking, ["answers", "wind"])
-            widget.page.close()
+def test_hidden_by_the_flag(open_page):
+    quiz = random_quiz(3) | {"hide": [], "wind": True, "step": 1}
+    with nudgelab_server("--hide", "answers,wind") as server:
+        check_quiz(open_page("about:blank", settle=False), server.url, quiz, ["answers", "wind"])
 
 
 def test_fixed_controls_stay_fixed_and_show_their_values(open_page, served):

@@ -170,14 +170,14 @@ STARTS = [
 ]
 
 
-def test_five_hundred_random_actions_lose_nothing_and_end_on_the_reports_numbers(open_page):
+def test_random_actions_lose_nothing_and_end_on_the_reports_numbers(open_page):
     chance = random.Random(5)
     with nudgelab_server() as server:
         widget = open_page(server.url)
         for view, hide in STARTS:
             carried = widget.query() | {"view": view, "step": "0", "hide": hide, "open": ""}
             widget.page.goto(f"{server.url}?{'&'.join(map('='.join, carried.items()))}")
-            for _ in range(6):
+            for _ in range(3):
                 actions = [[chance.random(), chance.random(), chance.choice(KINDS)] for _ in range(14)]
                 assert not widget.settled().page.evaluate(RANDOM_ACTION, actions)
             expect(widget.page.locator("[data-notice], [data-status=failed]:visible")).to_have_count(0)

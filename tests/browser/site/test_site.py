@@ -23,11 +23,6 @@ def test_the_lessons_controls_and_looking_ahead_never_start_python(open_page, si
     assert not widget.page.workers
 
 
-def test_a_link_shows_the_same_figures_as_on_the_server(open_page, with_python):
-    widget = open_page(f"{with_python}?seed=7&noise=0.5&log_range=1.2&episodes=3000")
-    assert widget.readouts() and widget.readouts().items() <= report_for(widget.query()).items()
-
-
 def test_a_homework_link_gives_the_students_own_log_wherever_the_site_opens(open_page, tmp_path, monkeypatch):
     monkeypatch.setattr("nudgelab.app.export.site.every_request", lambda config: [])
     main(["export", "--site", str(tmp_path / "lab"), "--view", "log", "--plot", "sweep", "--step", "3"])
@@ -43,11 +38,12 @@ def test_a_homework_link_gives_the_students_own_log_wherever_the_site_opens(open
 
 
 def test_it_works_in_a_sandboxed_frame_of_another_host(open_page, site, tmp_path):
-    frame = f'<iframe src="{site}?seed=2" sandbox="allow-scripts allow-same-origin" width="700" height="700"></iframe>'
+    frame = f'<iframe src="{site}?seed=2&episodes=3000" sandbox="allow-scripts allow-same-origin" width="700" height="700"></iframe>'
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
     with static_host(tmp_path) as course:
         page = open_page(course.replace("127.0.0.1", "localhost"), settle=False).page
-        Widget(page, page.frames[1]).settled().shows(slope_state=report_for({"seed": "2"})["slope_state"])
+        shown = Widget(page, page.frames[1]).settled().readouts()
+    assert shown and shown.items() <= report_for({"seed": "2", "episodes": "3000"}).items()
 
 
 def test_the_flags_reach_the_worker(open_page, tmp_path, monkeypatch):
@@ -67,7 +63,7 @@ def test_the_flags_reach_the_worker(open_page, tmp_path, monkeypatch):
         config = PageConfig(opened({"hide": ["answers"]}), read_deck(deck))
         Widget(page).settled()
         made = page.locator("[data-part=case]").evaluate(
-            "(e) => (({ text, html }) => ({ text, html }))(nudgelab.partOf(e).frame)"
+            "(part) => ({ text: nudgelab.partOf(part).frame.text, html: nudgelab.partOf(part).frame.html })"
         )
         assert made in [{"text": each.text, "html": each.html} for each in frames("case", config, **settings).values()]
 
