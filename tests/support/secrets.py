@@ -11,7 +11,7 @@ from nudgelab.app.settings.parameters import names_of, pick
 def random_quiz(seed):
     """Settings for a link, with `answers` or `wind` or both hidden, and some controls fixed."""
     chance = random.Random(seed)
-    values = {
+    return {
         "who": chance.choice(["operator", "coin"]),
         "noise": chance.choice([0.1, 0.35, 1.0]),
         "watched": chance.randint(1, 16),
@@ -30,7 +30,6 @@ def random_quiz(seed):
         "own": [-3, 0, 1, 3],
         "question": 2.0,
     }
-    return values
 
 
 def answers_at(values):

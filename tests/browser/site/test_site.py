@@ -38,7 +38,8 @@ def test_a_homework_link_gives_the_students_own_log_wherever_the_site_opens(open
 
 
 def test_it_works_in_a_sandboxed_frame_of_another_host(open_page, site, tmp_path):
-    frame = f'<iframe src="{site}?seed=2&episodes=3000" sandbox="allow-scripts allow-same-origin" width="700" height="700"></iframe>'
+    sandbox = "allow-scripts allow-same-origin"
+    frame = f'<iframe src="{site}?seed=2&episodes=3000" sandbox="{sandbox}" width="700" height="700"></iframe>'
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
     with static_host(tmp_path) as course:
         page = open_page(course.replace("127.0.0.1", "localhost"), settle=False).page
