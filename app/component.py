@@ -26,6 +26,7 @@ from .settings.text import as_text
 from .workers.scheduler import SCHEDULER
 
 MOST_WAITING = 24  # blocks that one visitor may be waiting for
+PANEL_PAGE = PageConfig(host="panel")  # Panel runs app/main.py afresh for each visitor, and they all share this.
 _UNKNOWN = object()
 
 

@@ -4,8 +4,7 @@
 import panel as pn
 from bokeh.settings import settings as bokeh_settings
 from bokeh.util.token import generate_jwt_token
-from nudgelab.app.component import Widget
-from nudgelab.app.page.config import PANEL_PAGE
+from nudgelab.app.component import PANEL_PAGE, Widget
 from nudgelab.app.page.html import TITLE, page_variables
 from nudgelab.app.page.links import read_arguments
 from nudgelab.app.page.requests import first_requests

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..errors import UserError
 from ..files.tables import Table, heading
-from ..lessons.homework import WORLD
+from ..lessons.lesson import RANGES, WORLD, Lesson, start_of
 from ..page.links import read_link
 from ..page.schema import DEFAULTS, SPECS
 from ..settings.lesson import LogSettings
@@ -19,7 +19,6 @@ from .pasted import queries_in
 from .roster import Roster
 from .students import Names, identifying_columns, key_of, read_student_table, text_in
 
-RANGES = {"friction": (0.2, 0.9), "gust": (0.2, 0.5), "cancel": (0.5, 1.8), "noise": (0.1, 0.25)}
 _STEPS = {
     name: [value for value in every_value(LogSettings.param[name]) if least <= value <= most]
     for name, (least, most) in RANGES.items()
@@ -47,9 +46,11 @@ def world_for(student: str, seed: int) -> Values:
     return world
 
 
-def link_to(url: str, world: Values) -> str:
+def link_to(url: str, world: Values, lesson: Lesson | None = None) -> str:
     """The link names the whole world and the place, since the page's own defaults may not be the lesson's."""
     ours = {"view": "homework", "plot": "", "step": 0, **world, "hide": _HIDDEN}
+    if lesson and lesson.name != "homework":
+        ours |= {"view": "lesson", "step": 1, "lesson": lesson.name, "start": start_of(world), "quiz": True}
     parts = urlsplit(url)
     query = urlencode({name: as_text(value) for name, value in ours.items()}, safe=",")
     if parts.query:
@@ -64,15 +65,16 @@ def read_assigned(path: Path) -> Roster:
         raise UserError(f"{path} has no links; give --assigned the file of links that nudgelab assign wrote")
     named_by, links = Names(table, None, is_roster=True).columns(), table.column("link")
     others = table.where(lambda name: name not in ("student", "link", "log"))
-    students, worlds = {}, {}
+    students, worlds, kind = {}, {}, "homework"
     for row in table.rows:
         student = text_in(row, *named_by)
         values, refused = read_link(parse_qsl("".join(queries_in(row.cells[links])[-1:])))
-        if values["view"] != "homework" or refused or not student:
+        kind = "lesson" if values["quiz"] else "homework"
+        if not (values["quiz"] or values["view"] == "homework") or refused or not student:
             raise table.fault(row, "this is not a student and a link as nudgelab assign writes them")
         students[student] = [text for place in others if (text := text_in(row, place))]
         worlds[student] = pick(values, WORLD)
-    return Roster(students, worlds)
+    return Roster(students, worlds, kind)
 
 
 def log_name(student: str) -> str:

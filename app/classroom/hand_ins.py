@@ -121,7 +121,12 @@ def _named(table: Table, picked: Columns, links: dict[int, list[Link]]) -> list[
     """A name with homework in several worlds is a placeholder, or that of several students."""
     hand_ins = []
     for name, rows in Names(table, picked.student).grouped(allow_nameless=True).items():
-        worlds = {world_key(link.values) for row in rows for link in links[row.line] if "homework" in link.kinds}
+        worlds = {
+            world_key(link.values)
+            for row in rows
+            for link in links[row.line]
+            if "homework" in link.kinds or link.values["quiz"]
+        }
         if len(rows) > 1 and len(worlds) > 1 and not is_identifier(name):
             note = "this name is on homework from several worlds, so each row is marked apart; see --assigned"
             hand_ins += [HandIn(f"{name} (line {row.line})", [row], [note]) for row in rows]
@@ -139,7 +144,7 @@ def _choose_work(hand_in: HandIn, links: dict[int, list[Link]], times: Times, ro
     for kind, made in attempts.items():
         # A classmate who mistypes her number must not take the place of this student's own homework.
         own = [(row, link) for row, link in made if roster and roster.owner(link.values) == hand_in.student]
-        if kind == "homework" and 0 < len(own) < len(made):
+        if roster and kind == roster.kind and 0 < len(own) < len(made):
             hand_in.notes.append("also handed in homework from another world, which is left out")
             made = own
         link, reason = _latest(made, times)
@@ -188,4 +193,6 @@ def _why_unusable(link: Link) -> str:
         return f"has a link with no work to mark: {_refusal(link.refused[0])}"
     if link.values["view"] == "homework" and not has_slopes(link.values):
         return "has a homework link with no slopes in it"
+    if link.values["quiz"]:
+        return "has a link to the lesson with no answers in it"
     return "has a link with no work to mark in it"

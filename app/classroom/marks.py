@@ -1,9 +1,10 @@
 """Everything that `nudgelab mark` finds, as the plain values that `--json` prints."""
 
 import signal
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -14,21 +15,19 @@ from ...sim.arrays import Progress
 from ...sim.choice import Cases
 from ...sim.spending import AUTOMATIC
 from ..errors import UserError
+from ..lessons.lesson import LETTERS, Lesson
+from ..lessons.quiz import Key
 from ..lessons.ranks import Game, against, ranks
-from ..lessons.tour.steps import KEPT, answer_key
-from ..settings.parameters import Values, overridden, pick
+from ..lessons.responses import lesson_responses
+from ..settings.parameters import Values
 from .hand_ins import HandIn
+from .papers import Paper, homework_paper, keys_of, lesson_paper, tour_paper
 from .roster import Roster, world_key
-from .work import Deck, Marks, has_choices, has_slopes, mark_cases, mark_homework, mark_tour, predictions_in
+from .work import Deck, Marks, has_choices, has_slopes, mark_cases, mark_steps
 
-Tour = tuple[tuple[str, object], ...]
 _GAMES_AT_ONCE = 80
-_QUICK_TASKS = 4  # So few need no counter.
-
-
-def tour_in(values: Values) -> Tour:
-    """The settings that the tour's answers depend on."""
-    return tuple(pick(overridden(values, KEPT), KEPT).items())
+_TASKS_OF_KEYS = 40
+_QUIET_SECONDS = 2  # Work that is done sooner needs no counter.
 
 
 def _batches(games: Iterable[Game]) -> Iterator[list[Game]]:
@@ -60,23 +59,42 @@ def workers() -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
-class Training:
-    """Tours and games train networks, so each distinct one runs once, on other cores, while the rest is marked."""
+def _sheet(paper: Paper) -> tuple[object, ...]:
+    """Papers that are alike in this share their keys. Sorting by it works out each world's laws of motion once."""
+    return paper.world.get("friction", 0), paper.world.get("gust", 0), repr(paper.world), *paper.steps
 
-    def __init__(self, pool: Executor, tours: list[Values], games: list[Values]) -> None:
-        answered = defaultdict(set)
-        for values in tours:
-            answered[tour_in(values)].update(predictions_in(values))
-        self._keys = {tour: pool.submit(answer_key, dict(tour), steps) for tour, steps in answered.items() if steps}
-        self._games = [pool.submit(_mark_games, batch) for batch in _batches(map(Game.of, games))]
 
-    def results(self, progress: Progress) -> tuple[dict[Tour, dict[int, str]], dict[Game, Marks]]:
-        tasks = [*self._keys.values(), *self._games]
-        for done, task in enumerate(tasks if len(tasks) > _QUICK_TASKS else (), 1):
-            task.result()
-            progress(done / len(tasks))
-        games = {game: marks for task in self._games for game, marks in task.result().items()}
-        return {tour: task.result() for tour, task in self._keys.items()}, games
+def _keys_of_each(sheets: list[Paper], wanted: list[set[str]]) -> list[dict[str, Key]]:
+    keys = []
+    for paper, names in zip(sheets, wanted, strict=True):
+        keys.append(
+            keys_of([step for step in paper.steps.values() if step.name in names], paper.world, paper.is_strict)
+        )
+    return keys
+
+
+def _work_out(
+    papers: list[Paper], games: list[Game], progress: Progress
+) -> tuple[list[dict[str, Key]], dict[Game, Marks]]:
+    """Each paper's keys and each game's marks, on all cores, with every distinct world and game done once."""
+    alike, wanted = {_sheet(paper): paper for paper in papers}, defaultdict(set)
+    for paper in papers:
+        wanted[_sheet(paper)].update(step.name for step in paper.to_work_out)
+    sheets, began = sorted(alike), time.monotonic()
+    size = 1 + len(sheets) // _TASKS_OF_KEYS
+    chunks = [sheets[start : start + size] for start in range(0, len(sheets), size)]
+    with workers() as pool:
+        of_keys = [
+            pool.submit(_keys_of_each, [alike[s] for s in chunk], [wanted[s] for s in chunk]) for chunk in chunks
+        ]
+        of_games = [pool.submit(_mark_games, batch) for batch in _batches(games)]
+        for done, _ in enumerate(as_completed([*of_keys, *of_games]), 1):
+            if time.monotonic() - began > _QUIET_SECONDS:
+                progress(done / (len(of_keys) + len(of_games)))
+    keys = dict(zip(sheets, (each for task in of_keys for each in task.result()), strict=True))
+    return [keys[_sheet(paper)] for paper in papers], {
+        game: marks for task in of_games for game, marks in task.result().items()
+    }
 
 
 class Kind(NamedTuple):
@@ -99,8 +117,12 @@ KINDS = {
         has_choices, "cases", ("right", "out_of", "score"), "a choice is right if none leaves less risk.{unscored}"
     ),
     "tour": Kind(
-        predictions_in, "tour", ("right", "out_of"), "predictions that came true. A skipped step counts as blank."
+        lambda values: set(values["guesses"]) & set(LETTERS),
+        "tour",
+        ("right", "out_of"),
+        "predictions that came true. A skipped step counts as blank.",
     ),
+    "lesson": Kind(lesson_responses, "lesson", ("right", "out_of"), "right answers. Opinions and text are not marked."),
     "game": Kind(
         lambda values: Game.of(values).rounds,
         "game rank",
@@ -118,33 +140,65 @@ def kinds_marked(report: Marks) -> list[str]:
     return [kind for kind in KINDS if any(entry[kind] for entry in report["students"])]
 
 
+def unmarked_questions(report: Marks) -> list[str]:
+    """The lesson's opinions and texts, each of which gets a column."""
+    return list({name: None for entry in report["students"] if entry["lesson"] for name in entry["lesson"]["unmarked"]})
+
+
+def _papers(
+    entry: Marks, work: dict[str, Values], roster: Roster | None, tolerance: float, lesson: Lesson | None
+) -> dict[str, Paper]:
+    assigned, papers = {}, {}
+    if roster and roster.kind in work:
+        assigned[roster.kind] = _assigned_world(entry, work[roster.kind], roster)
+    if values := work.get("homework"):
+        papers["homework"] = homework_paper(values, assigned.get("homework", values), tolerance)
+    if values := work.get("tour"):
+        papers["tour"] = tour_paper(values)
+    if values := work.get("lesson"):
+        try:
+            papers["lesson"] = lesson_paper(values, assigned.get("lesson"), lesson)
+        except UserError as error:
+            entry["notes"].append(str(error))
+    return papers
+
+
+def _note_shared_worlds(students: list[Marks], hand_ins: list[HandIn]) -> None:
+    """With no roster, a world that two students have is the only sign of copying."""
+    linked = [
+        (entry, each.work["homework"])
+        for entry, each in zip(students, hand_ins, strict=True)
+        if "homework" in each.work
+    ]
+    sharing = Counter(world_key(values) for _, values in linked)
+    for entry, values in linked:
+        if len(sharing) > 1 and sharing[world_key(values)] > 1:
+            entry["notes"].append(f"handed in the same world (seed {values['seed']})")
+
+
 def mark_class(
-    hand_ins: list[HandIn], cases: Cases, roster: Roster | None, tolerance: float, progress: Progress
+    hand_ins: list[HandIn],
+    cases: Cases,
+    roster: Roster | None,
+    tolerance: float,
+    progress: Progress,
+    lesson: Lesson | None = None,
 ) -> Marks:
     deck, students = Deck(cases), [_entry(hand_in, roster) for hand_in in hand_ins]
-    linked: dict[str, list[tuple[Marks, Values]]] = {kind: [] for kind in KINDS}
+    if not (roster and roster.worlds):
+        _note_shared_worlds(students, hand_ins)
+    papers, played = [], []
     for entry, hand_in in zip(students, hand_ins, strict=True):
-        for kind, values in hand_in.work.items():
-            linked[kind].append((entry, values))
-
-    sharing = Counter(world_key(values) for _, values in linked["homework"])
-    with workers() as pool:
-        training = Training(pool, *([values for _, values in linked[kind]] for kind in ("tour", "game")))
-        # In this order, each world's laws of motion are worked out once.
-        for entry, values in sorted(linked["homework"], key=lambda pair: (pair[1]["friction"], pair[1]["gust"])):
-            world = values
-            if roster and roster.worlds:
-                world = _assigned_world(entry, values, roster)
-            elif len(sharing) > 1 and sharing[world_key(values)] > 1:
-                entry["notes"].append(f"handed in the same world (seed {values['seed']})")
-            entry["homework"] = mark_homework(values, world, tolerance, entry["notes"])
-        for entry, values in linked["cases"]:
+        papers += [(entry, *each) for each in _papers(entry, hand_in.work, roster, tolerance, lesson).items()]
+        if values := hand_in.work.get("cases"):
             _add_cases(entry, values, deck)
-        keys, games = training.results(progress)
-    for entry, values in linked["tour"]:
-        entry["tour"] = mark_tour(values, keys[tour_in(values)])
-    for entry, values in linked["game"]:
-        entry["game"] = games[Game.of(values)]
+        if values := hand_in.work.get("game"):
+            played.append((entry, Game.of(values)))
+    keys, games = _work_out([paper for *_, paper in papers], [game for _, game in played], progress)
+    for (entry, kind, paper), key in zip(papers, keys, strict=True):
+        entry[kind] = mark_steps(paper.steps, paper.responses, key, entry["notes"]) | {"world": paper.world}
+    for entry, game in played:
+        entry["game"] = games[game]
     return {"tolerance": tolerance, "deck": _unscored(cases), "students": students, "questions": _questions(students)}
 
 
@@ -160,7 +214,7 @@ def _assigned_world(entry: Marks, values: Values, roster: Roster) -> Values:
     if world_key(values) != world_key(world):
         whose = f"the world of {owner}" if owner else "a world that nobody was assigned"
         entry["status"] = "another world"
-        entry["notes"].append(f"handed in {whose}; the slopes are marked against the student's own world")
+        entry["notes"].append(f"handed in {whose}; the answers are marked against the student's own world")
     return world
 
 
@@ -177,8 +231,8 @@ def _entry(hand_in: HandIn, roster: Roster | None) -> Marks:
         status = "unmatched"
     elif hand_in.work:
         status = "marked"
-        if roster and roster.worlds and "homework" not in hand_in.work:
-            notes.append("handed in no slopes")
+        if roster and roster.worlds and roster.kind not in hand_in.work:
+            notes.append("handed in no slopes" if roster.kind == "homework" else "handed in no answers to the lesson")
     else:
         status = "unusable" if hand_in.rows else "missing"
     listed = hand_in.student if roster and not hand_in.is_unmatched else None

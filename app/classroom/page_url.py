@@ -4,7 +4,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 from ..errors import UserError
-from ..lessons.homework import WORLD
+from ..lessons.lesson import WORLD
 from ..page.links import read_link, setting_name
 from ..page.schema import with_role
 
@@ -45,7 +45,7 @@ _UNUSABLE = (
     ),
     (r"(0\.0\.0\.0|::)/", "names no computer", "give the name or address by which students reach the server"),
 )
-_DECIDED_BY_THE_LINK = {*WORLD, "wind", *with_role("place"), *with_role("work")}
+_DECIDED_BY_THE_LINK = {*WORLD, "wind", "start", "quiz", *with_role("place"), *with_role("work")}
 
 
 def _is_overruled(pair: str) -> bool:

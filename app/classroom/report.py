@@ -6,7 +6,7 @@ from ..files.reading import printable
 from ..files.terminal import aligned, note_lines
 from ..files.writing import as_spreadsheet
 from ..lessons.readouts import counted, listed
-from .marks import KINDS, kinds_marked
+from .marks import KINDS, kinds_marked, unmarked_questions
 from .work import Marks
 
 _MOST_NAMED = 8
@@ -52,7 +52,7 @@ def as_text(report: Marks) -> str:
     questions = [["most often wrong first", "right", "wrong", "blank", "commonest slip"]]
     for each in sorted(report["questions"], key=lambda each: -each["wrong"]):
         tally = [str(each[count]) for count in ("right", "wrong", "blank")]
-        questions.append([each["question"], *tally, printable(each["commonest_wrong"] or "-")])
+        questions.append([printable(each["question"]), *tally, printable(each["commonest_wrong"] or "-")])
     if report["questions"]:
         paragraphs.append(list(aligned(questions)))
     paragraphs.append(list(note_lines({each["student"]: each["notes"] for each in students})))
@@ -68,14 +68,16 @@ def _rounded(number: float | None) -> float | None:
 def as_csv(report: Marks) -> str:
     """One row for each student. Work that was not handed in is empty, and not 0."""
     numbers = [(kind, number) for kind in kinds_marked(report) for number in KINDS[kind].numbers]
+    unmarked = unmarked_questions(report)
     rows = [
         [
             each["student"],
             each["status"],
             *(each[kind] and _rounded(each[kind][number]) for kind, number in numbers),
+            *(each["lesson"] and each["lesson"]["unmarked"].get(name) for name in unmarked),
             "; ".join(each["notes"]),
         ]
         for each in report["students"]
     ]
     names = [kind if number == "right" else f"{kind}_{number}" for kind, number in numbers]
-    return as_spreadsheet([["student", "status", *names, "notes"], *rows])
+    return as_spreadsheet([["student", "status", *names, *(f"answer_{name}" for name in unmarked), "notes"], *rows])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from ..files.tables import ADDRESS, Table
-from ..lessons.homework import WORLD
+from ..lessons.lesson import WORLD
 from ..settings.parameters import Values, pick
 from .columns import STUDENT_FLAG
 from .students import ROUNDED, counts_something, is_identifier, key_of, text_in
@@ -79,9 +79,12 @@ def _either(students: Collection[str]) -> str:
 
 
 class Roster:
-    def __init__(self, students: Mapping[str, list[str]], worlds: Mapping[str, Values]) -> None:
-        """`students` has what else is known of each, such as her name, address or number."""
-        self.students, self.worlds = list(students), worlds
+    def __init__(self, students: Mapping[str, list[str]], worlds: Mapping[str, Values], kind: str = "") -> None:
+        """`students` has what else is known of each, such as her name, address or number.
+
+        `kind` is that of the work which was assigned in these `worlds`.
+        """
+        self.students, self.worlds, self.kind = list(students), worlds, kind
         self._owners = {world_key(world): student for student, world in worlds.items()}
         self._by_key = {key_of(student): student for student in students}
         self._spelled: dict[str, set[str]] = defaultdict(set)

@@ -1,25 +1,22 @@
 """The mark for each kind of question that a link can hold, worked out again from its settings."""
 
+from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from ... import sim
 from ...sim.choice import CHOICES, Answers, Cases
-from ...sim.regression import CONTROLS
 from ..errors import UserError
 from ..files.reading import quoted
 from ..lessons.cases.deck import LETTERS, deck_in_links, fingerprint
-from ..lessons.homework import SLOPE_SETTINGS, WORLD, read_slope
-from ..lessons.tour.steps import STEPS
-from ..settings.parameters import Values, pick
+from ..lessons.lesson import Step
+from ..lessons.quiz import Key
+from ..lessons.responses import Response, Responses, homework_responses, read_number
+from ..settings.parameters import Values
 from ..settings.rules import BLANK
 
-_SKIPPED = "s"
 Marks = dict[str, Any]
-TOLERANCE = 0.01
-"""In m per m/s. It passes a slope that is rounded, or even cut off, after two decimals."""
 
 
 def has_choices(values: Values) -> bool:
@@ -54,28 +51,7 @@ def _marks(answers: list[Marks]) -> Marks:
 
 
 def has_slopes(values: Values) -> bool:
-    return any(values[setting] for setting in SLOPE_SETTINGS.values())
-
-
-def homework_key(world: Values) -> dict[str, float | None]:
-    """Each slope. It is None where the nudge never varied."""
-    fits = sim.adjustments(sets=[CONTROLS["state"], CONTROLS["belief"]], **pick(world, WORLD))
-    return {model: fits[CONTROLS[model]].slope for model in ("state", "belief")} | {"instrument": fits.instrument.slope}
-
-
-def mark_homework(values: Values, world: Values, tolerance: float, notes: list[str]) -> Marks:
-    """A question that has no answer in this world is not asked."""
-    answers = []
-    for name, key in homework_key(world).items():
-        typed = values[SLOPE_SETTINGS[name]]
-        slope = read_slope(typed)
-        if key is None:
-            notes.append(f"this world has no {name} slope, so that question is left out")
-            continue
-        if typed and slope is None:
-            notes.append(f"the {name} slope is not a number: {quoted(typed)}")
-        answers.append(_answer(f"{name} slope", typed, key, slope is not None and abs(slope - key) <= tolerance))
-    return _marks(answers) | {"world": pick(world, WORLD)}
+    return bool(homework_responses(values))
 
 
 def mark_cases(cases: Cases, made: Answers) -> Marks:
@@ -92,12 +68,32 @@ def mark_cases(cases: Cases, made: Answers) -> Marks:
     return _marks(answers) | {"score": fmean(gaps) if gaps else None}
 
 
-def predictions_in(values: Values) -> dict[int, str]:
-    """The letter given at each step, from 1. A skipped step has none."""
-    return {step: letter for step, letter in enumerate(values["guesses"], 1) if letter not in (BLANK, _SKIPPED)}
+def _has_changed(step: Step, response: Response) -> bool:
+    """Whether the step asked in another way when she answered."""
+    if step.options:
+        return response.check != step.check
+    return step.kind == "slide" or response.check not in ("typed", "final")
 
 
-def mark_tour(values: Values, key: dict[int, str]) -> Marks:
-    """`key` need hold only the steps that were answered."""
-    made, steps = predictions_in(values), range(1, len(STEPS) + 1)
-    return _marks([_answer(f"step {n}", made.get(n), key.get(n), made.get(n) == key.get(n)) for n in steps])
+def mark_steps(steps: Mapping[str, Step], responses: Responses, keys: Mapping[str, Key], notes: list[str]) -> Marks:
+    """`steps` are by what the report calls them. `keys` are by their names, and need hold only those answered."""
+    answers, unmarked = [], {}
+    for question, step in steps.items():
+        response, key = responses.get(step.name), keys.get(step.name)
+        given = response.value if response else ""
+        if response and _has_changed(step, response):
+            notes.append(f"the options of {quoted(question)} have changed, so the answer {quoted(given)} is left out")
+        elif step.kind in ("opinion", "text"):
+            unmarked[question] = " ".join(given.split()) if step.kind == "text" else given.upper()
+        elif key is not None and not key.exists:
+            notes.append(f"this world has no answer to {quoted(question)}, so that question is left out")
+        elif step.kind != "slide":
+            if given and step.kind == "number" and read_number(given) is None:
+                notes.append(f"the answer to {quoted(question)} is not a number: {quoted(given)}")
+            right = None if key is None else key.letters or key.figure
+            answers.append(_answer(question, given, right, key is not None and key.accepts(given)))
+    for name in sorted(responses.keys() - {step.name for step in steps.values()}):
+        notes.append(
+            f"the lesson has no step {quoted(name)}, so the answer {quoted(responses[name].value)} is left out"
+        )
+    return _marks(answers) | {"unmarked": unmarked}

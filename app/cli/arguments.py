@@ -11,12 +11,13 @@ from ..classroom.columns import LINK_FLAG, STUDENT_FLAG, Columns
 
 _HINTS = {
     r"^unrecognized.* (true|false|on|off)$": "a switch takes no value, as in --walls and --no-walls",
-    r"^unrecognized.* (serve|live|report|log|export|assign|mark|cases)\b": "the command comes first, before any flag",
+    r"^unrecognized.* (serve|live|lesson|report|log|export|assign|mark|cases)\b": "the command comes before any flag",
     r"^unrecognized.* --\w+_": "flags are written with hyphens, as in --log-range",
     r"^argument --seed:.*'\d+[-,]\d": "for many seeds, use report --seeds",
     r"^argument --episodes:.*'\d+,\d": "write it without a comma",
 }
 _FORMAT_ENDINGS = {".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".html", ".pdf", ".zip", ".gz"}
+_FORMAT_ENDINGS |= {".toml", ".doc", ".docx", ".rtf"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -70,6 +71,11 @@ def progress_counter(doing: str) -> Callable[[float], None]:
             print(f"{start}{doing}: {percent} %", end="\n" if done == 1 else end, file=sys.stderr)
 
     return show
+
+
+def add_lesson_flag(parser: argparse.ArgumentParser, use: str) -> None:
+    about = f"your lesson file, or the name of one of ours, {use}"
+    parser.add_argument("--lesson", dest="lesson_file", type=Path, metavar="FILE.toml", help=about)
 
 
 def add_column_flags(parser: argparse.ArgumentParser, *, links: bool = True) -> None:

@@ -14,9 +14,10 @@ from ..errors import UserError
 from ..files.limits import MOST_SEED
 from ..files.reading import printable
 from ..files.writing import as_spreadsheet, check_writable, write_whole
-from ..lessons.homework import LOG_COLUMNS
+from ..lessons.lesson import LOG_COLUMNS
 from ..lessons.readouts import counted
-from .arguments import add_column_flags, file_ending, whole_number
+from ..page.lessons import load_lesson
+from .arguments import add_column_flags, add_lesson_flag, file_ending, whole_number
 from .log import log_csv
 
 
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="another seed gives every student another world (default 0)",
     )
     parser.add_argument("--logs", type=Path, metavar="FOLDER", help="also write each student's log into this folder")
+    add_lesson_flag(parser, "to assign in place of the three slopes")
     add_column_flags(parser, links=False)
     parser.add_argument("--force", action="store_true", help="replace files that exist")
     parser.set_defaults(run=_run)
@@ -48,13 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     file, folder, force = arguments.file, arguments.logs, arguments.force
     check_page_url(arguments.url)
+    lesson = load_lesson(arguments.lesson_file) if arguments.lesson_file else None
     roster = read_student_table(arguments.roster, Columns(arguments.student_column))
     names = Names(roster, arguments.student_column, is_roster=True)
     if not (students := names.grouped()):
         raise UserError(f"{roster.path} has a header but no students")
     worlds = {name: world_for(name, arguments.seed) for name in students}
-    check_writable(file, force=force, inputs=[roster.path])
-    rows = [["student", "link"], *([name, link_to(arguments.url, world)] for name, world in worlds.items())]
+    check_writable(file, force=force, inputs=[roster.path, arguments.lesson_file])
+    rows = [["student", "link"], *([name, link_to(arguments.url, world, lesson)] for name, world in worlds.items())]
     if folder:
         if folder.resolve() == file.resolve() or (folder.exists() and not folder.is_dir()):
             raise UserError(f"{folder} is a file; give --logs a folder")
@@ -70,6 +73,8 @@ def _run(arguments: argparse.Namespace) -> None:
     write_whole(file, as_spreadsheet([*row, *more] for row, more in zip(rows, others, strict=True)))
     print(f"Wrote {counted(len(worlds), 'link')} to {file}" + (f", and each log to {folder}" if folder else ""))
     print(f"Each world is drawn from the student's {roster.names(names.columns())}.")
+    if lesson and not lesson.name:
+        print(f"The page at --url must be served or exported with --lesson {arguments.lesson_file} too.")
     for name, hers in students.items():
         if len(hers) > 1:
             print(f"{printable(name)} is in the roster {len(hers)} times, and has one link.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..files.writing import check_writable, write_whole
 from .arguments import file_ending, progress_counter
-from .settings import add_page_settings, page_settings
+from .settings import add_page_settings, page_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +32,8 @@ def _folder(text: str) -> Path:
 def _write_file(arguments: argparse.Namespace) -> None:
     from ..export.single_file import export_html
 
-    check_writable(arguments.file, force=arguments.force, inputs=[arguments.cases])
-    write_whole(arguments.file, export_html(*page_settings(arguments, "file"), progress_counter("Making frames")))
+    check_writable(arguments.file, force=arguments.force, inputs=[arguments.cases, arguments.lesson_file])
+    write_whole(arguments.file, export_html(page_config(arguments, "file"), progress_counter("Making frames")))
     print(f"Wrote {arguments.file} ({arguments.file.stat().st_size / 1e6:.1f} MB)")
 
 
@@ -42,7 +42,7 @@ def _write_site(arguments: argparse.Namespace) -> None:
     from ..export.site import site_files
 
     check_folder(arguments.site, force=arguments.force)
-    files = site_files(*page_settings(arguments, "site"), progress_counter("Making frames"))
+    files = site_files(page_config(arguments, "site"), progress_counter("Making frames"))
     write_folder(arguments.site, files)
     size = sum(map(len, files.values())) / 1e6
     print(f"Wrote {arguments.site} ({size:.0f} MB). Upload the whole folder, or try it here with:")

@@ -5,10 +5,9 @@ import re
 
 from ..errors import UserError
 from ..live.server import live
-from ..page.config import PageConfig
 from ..settings.parameters import pick
 from . import serve
-from .settings import page_settings
+from .settings import page_config
 
 
 def public_url(text: str) -> str:
@@ -46,6 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     if arguments.processes > 1:
         raise UserError("live allows only --processes 1, since one process counts all the votes")
-    config = PageConfig(*page_settings(arguments), host="live")
-    given = pick(vars(arguments), ("origins", "public_url", "resume"))
+    config = page_config(arguments, "live")
+    given = pick(vars(arguments), ("origins", "public_url", "resume", "lesson_file"))
     live(config, serve.listening(arguments), **given, browser=not arguments.no_browser)

@@ -13,6 +13,7 @@ from .arguments import Parser
 COMMANDS = {  # Each has a module of its name, with `add_arguments`.
     "serve": "serve the widget; settings are where each visitor starts",
     "live": "run a class in the hall, with votes from phones",
+    "lesson": "write one of our lessons as a file for you to edit",
     "export": "write the widget for a static host",
     "report": "print the readouts",
     "log": "write the log as CSV",

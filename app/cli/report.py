@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from ... import sim
 from ...sim.arrays import Progress, no_progress
-from ...sim.replay import average_readouts
 from ..errors import UserError
+from ..lessons.figures import bootstrap_readouts, log_readouts, replay_readouts
 from ..lessons.readouts import written
 from ..page.schema import SPECS
 from ..settings.lesson import AdjustSettings, EnsembleSettings, LessonSettings
@@ -38,14 +38,12 @@ _UNITS = {  # each with the starts of its readouts' names; the rest are in metre
 
 
 def _log_readouts(values: Values, bootstrap: bool) -> Readouts:
-    settings = pick(values, names_of(AdjustSettings))
-    analysis = sim.analyse(**settings)
-    readouts = analysis.readouts()
+    readouts = dict(log_readouts(values))
     if values["episode"] is not None:
-        slope, effect = analysis.fits["state"].slope, sim.average_effect(**settings)
-        readouts |= sim.replay(values["episode"], values["twin"], **settings).readouts(slope)
-        readouts |= average_readouts(effect, slope)
-    return readouts | sim.bootstrap(sim.make_log(**settings)).readouts() if bootstrap else readouts
+        readouts |= replay_readouts(values)
+    if bootstrap:
+        readouts |= bootstrap_readouts(values)
+    return readouts
 
 
 def readouts_by_seed(

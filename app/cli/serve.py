@@ -4,11 +4,10 @@ import argparse
 import os
 
 from ..errors import UserError
-from ..page.config import PageConfig
 from ..server.handlers import ServedPage
 from ..server.serve import Listening, serve
 from .arguments import path_prefix, whole_number
-from .settings import add_page_settings, page_settings
+from .settings import add_page_settings, page_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +25,8 @@ def listening(arguments: argparse.Namespace) -> Listening:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    config = PageConfig(*page_settings(arguments))
+    config = page_config(arguments)
     if arguments.processes > 1 and os.name == "nt":
         raise UserError("--processes allows only 1 on Windows")
-    serve(ServedPage(config), listening(arguments), processes=arguments.processes, browser=not arguments.no_browser)
+    page = ServedPage(config, lesson_file=arguments.lesson_file)
+    serve(page, listening(arguments), processes=arguments.processes, browser=not arguments.no_browser)

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from ...sim.choice import Cases
 from ..errors import UserError
 from ..lessons.cases.deck import read_deck
+from ..lessons.lesson import start_of
 from ..page.config import PageConfig
+from ..page.lessons import lessons_with, load_lesson
 from ..page.links import is_offered
 from ..page.schema import SPECS, opened, parse, with_role
 from ..settings.lesson import LessonSettings
 from ..settings.parameters import Values, names_of
 from ..settings.text import as_text
+from .arguments import add_lesson_flag
 
 
 def _reader(name: str) -> Callable[[str], Any]:
@@ -49,14 +51,25 @@ def add_page_settings(parser: argparse.ArgumentParser) -> None:
     """The flags of a command that puts out the page."""
     add_settings(parser, [*names_of(LessonSettings), *with_role("flag")])
     parser.add_argument("--cases", type=Path, metavar="FILE.json", help="your own deck for the experiments page")
+    add_lesson_flag(parser, "whose steps take the tour's place")
 
 
-def page_settings(arguments: argparse.Namespace, host: Any = "server") -> tuple[Values, Cases | None]:
-    """The settings and the deck, once it is sure that such a page can show them."""
+def page_config(arguments: argparse.Namespace, host: Any = "server") -> PageConfig:
+    """The page that these flags ask for, once it is sure that it can show them."""
     values, deck = settings_given(arguments), read_deck(arguments.cases) if arguments.cases else None
-    specs = PageConfig(values, deck, host).specs
-    if values["case"] > specs["case"]["max"]:
-        raise UserError(f"--case allows 0 to {specs['case']['max']} with these cases, not {values['case']}")
-    if not is_offered(specs["step"], values["step"]):
+    own = None
+    if arguments.lesson_file:
+        lesson = load_lesson(arguments.lesson_file)
+        own = None if lesson.name else lesson
+        values |= {"lesson": lesson.name, "quiz": "answers" in values["hide"]}
+        if lesson.name != "tour" or values["quiz"]:
+            values["start"] = start_of(values)
+    config = PageConfig(values, deck, host, lessons_with(own))
+    if arguments.lesson_file and "tour" not in config.sections:
+        raise UserError("--lesson needs the whole page, which this --view or --plot leaves out of a single file")
+    for name, noun in ("case", "these cases"), ("step", "this lesson"):
+        if values[name] > config.specs[name]["max"]:
+            raise UserError(f"--{name} allows 0 to {config.specs[name]['max']} with {noun}, not {values[name]}")
+    if not is_offered(config.specs["step"], values["step"]):
         raise UserError(f"--step {values['step']} needs the tour, which these --hide, --view and --plot leave out")
-    return values, deck
+    return config

@@ -10,8 +10,8 @@ from ..page.requests import checked_request
 
 
 def block_maker(options: bytes) -> Callable[[str, KeepGoing], str]:
-    """`options` are the export's settings and cases, pickled by `site.py`. Each result is JSON."""
-    config = PageConfig(*pickle.loads(options), host="site")
+    """`options` are the export's settings, cases and lessons, pickled by `site.py`. Each result is JSON."""
+    config = PageConfig(**pickle.loads(options), host="site")
 
     def make(key: str, keep_going: KeepGoing) -> str:
         return json.dumps(run_job(lambda progress: checked_request(config, key).make(progress), keep_going))

@@ -1,13 +1,11 @@
 """`nudgelab export`: the widget as one file, which holds every frame that its controls can ask for."""
 
 from ...sim.arrays import Progress, no_progress
-from ...sim.choice import Cases
 from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import bokeh_js, page_variables
 from ..page.requests import first_requests
 from ..render.assets import render
-from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..views import SECTIONS
 from .ready_made import deflated, every_request, make_blocks
@@ -24,9 +22,9 @@ def _refuse_what_needs_python(config: PageConfig) -> None:
             raise UserError(f"--{name} {as_text(values[name])} needs a new fit, which one file cannot make; use --site")
 
 
-def export_html(values: Values, cases: Cases | None = None, progress: Progress = no_progress) -> str:
-    """The whole file, starting at these settings."""
-    config = PageConfig(values, cases, "file")
+def export_html(config: PageConfig, progress: Progress = no_progress) -> str:
+    """The whole file, starting at the page's own settings."""
+    values = config.defaults
     _refuse_what_needs_python(config)
     blocks = make_blocks(config, every_request(config), progress)
     first = {request.key: blocks.pop(request.key) for request in first_requests(config, values)}
@@ -37,6 +35,6 @@ def export_html(values: Values, cases: Cases | None = None, progress: Progress =
     if (size := len(html.encode())) > MOST_BYTES:
         raise UserError(
             f"the file would be {size / 1e6:.1f} MB, past the limit of {MOST_BYTES / 1e6:g}; "
-            "export the cases apart, with --view experiments, or export fewer"
+            "export the cases apart, with --view experiments, or fewer cases or steps, or use --site"
         )
     return html

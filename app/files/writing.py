@@ -51,7 +51,7 @@ def write_whole(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _cell(value: object) -> object:
+def as_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = printable(value)
@@ -62,5 +62,5 @@ def as_spreadsheet(rows: Iterable[Iterable[object]]) -> str:
     """The byte-order mark makes Excel read accented names rightly."""
     sheet = io.StringIO()
     # All text is quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside a name.
-    csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(map(as_cell, row) for row in rows)
     return "\ufeff" + sheet.getvalue()

@@ -44,16 +44,18 @@ def below(value: float, other: float) -> bool:
     return round(value, 2) < round(other, 2)
 
 
+def is_percent(name: str) -> bool:
+    return name.startswith(("unexplained", "free_share", "wall_share"))
+
+
 def written(name: str, value: float | None) -> str:
     """A readout as the page shows it."""
     if value is None:
         return NONE
     if isinstance(value, int):
         return str(value)
-    if name.startswith(("unexplained", "free_share")):
-        return percent(value)
-    if name == "wall_share":
-        return percent(value, 1)
+    if is_percent(name):
+        return percent(value, 1 if name == "wall_share" else 0)
     if name.startswith(("standard_error", "robust_error", "error_", "spread_", "bootstrap_spread", "question_error")):
         return fine(value)
     return fixed(value)

@@ -22,7 +22,7 @@ from ..page.schema import parse
 from ..settings.text import as_text
 from .lecture import GAME, Lecture
 
-# Version 1 had no `version`, and no `steering_window`, game's `world` or question's `settings`. Their defaults suit it.
+# Version 1 had no `version`, and fewer fields. The defaults of the others suit it.
 VERSION = 2
 _ADVICE = "add --new to begin another, or move the file away"
 RESTART_MINUTES = 5  # A server that has been off for longer begins a new class.
@@ -63,8 +63,8 @@ def _check_values(lecture: Lecture, path: Path) -> None:
     _require(lecture.place in ("", GAME, *lecture.polls))
     time.localtime(lecture.began)  # It raises if this is no date.
     for poll in lecture.polls.values():
-        letters = {letter for votes in poll.rounds for letter in votes.values()}
-        _require(poll.rounds and {*letters, *poll.question.right} <= set(poll.question.options))
+        given = {answer for votes in poll.rounds for answer in votes.values()}
+        _require(poll.rounds and all(map(poll.question.allows, {*given, *poll.question.right})))
     for name, value in vars(lecture.game.world).items():
         try:
             parse(name, as_text(value))

@@ -45,7 +45,7 @@ class PhonePage(_Handler):
 
 def _opening_query(config: PageConfig) -> str:
     """The lesson's first screen gives the answer to the tour's first question, so a class opens at that question."""
-    is_lesson = all(config.defaults[name] == DEFAULTS[name] for name in with_role("place"))
+    is_lesson = all(config.defaults[name] == DEFAULTS[name] for name in with_role("place") if name != "lesson")
     return "?step=1" if is_lesson and "tour" in config.sections else ""
 
 

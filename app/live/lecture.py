@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...sim.world import LESSON_WORLD
+from ..lessons.lesson import LETTERS
+from ..lessons.quiz import Key
+from ..lessons.responses import MOST_CHARACTERS, read_number
 
 MOST_VOTERS = 2000  # in one vote or game
 GAME = "game"
@@ -24,7 +27,7 @@ def matches(given: str, secret: str) -> bool:
 
 @dataclass(frozen=True)
 class Question:
-    name: str  # "Step 3" or "Case 2"
+    name: str  # "Step 3", "Case 2" or "Asked 1"
     title: str
     story: str
     prompt: str
@@ -34,10 +37,31 @@ class Question:
     reveal: dict[str, str]  # the settings at which the widget shows the answer
     picture: str = ""  # markup from the package's own templates
     settings: str | None = None  # those that it depends on, as in a link; version 1 of the class's file kept none
+    kind: Literal["choice", "opinion", "number", "text"] = "choice"
+    markup: dict[str, str] = field(default_factory=dict)  # the HTML of a lesson's words, by field or by letter
+    figure: float | None = None  # the right number, if there is one
+    within: float = 0
+    answer: str = ""  # that number as it is said
+
+    @property
+    def key(self) -> Key:
+        return Key("".join(self.right), self.figure, self.within)
+
+    def allows(self, answer: str) -> bool:
+        if self.kind == "number":
+            return read_number(answer) is not None
+        if self.kind == "text":
+            return bool(answer.strip()) and len(answer) <= MOST_CHARACTERS
+        return answer in self.options
 
     def continues(self, earlier: "Question") -> bool:
         """Can they share a tally? Other settings can give the same step other words, or another answer."""
-        if (self.name, self.right) != (earlier.name, earlier.right):
+        if (self.name, self.kind, self.right, self.answer) != (
+            earlier.name,
+            earlier.kind,
+            earlier.right,
+            earlier.answer,
+        ):
             return False
         if self._asked == earlier._asked and (self.story, self.picture) == (earlier.story, earlier.picture):
             return True
@@ -53,15 +77,15 @@ class Question:
 @dataclass
 class Poll:
     question: Question
-    rounds: list[dict[str, str]] = field(default_factory=lambda: [{}])  # each voter's letter
+    rounds: list[dict[str, str]] = field(default_factory=lambda: [{}])  # each voter's letter, or what she typed
     phase: Literal["voting", "tallied", "revealed"] = "voting"
 
     def is_open_to(self, voter: str) -> bool:
         return self.phase == "voting" and (voter in self.rounds[-1] or len(self.rounds[-1]) < MOST_VOTERS)
 
-    def vote(self, voter: str, letter: str) -> None:
-        if self.is_open_to(voter) and letter in self.question.options:
-            self.rounds[-1][voter] = letter
+    def vote(self, voter: str, answer: str) -> None:
+        if self.is_open_to(voter) and self.question.allows(answer):
+            self.rounds[-1][voter] = answer
 
     def last_vote(self, voter: str) -> str | None:
         """In whichever round she last voted."""
@@ -76,6 +100,9 @@ class Poll:
         if self.phase != "voting" and self.rounds[-1]:
             self.rounds.append({})
         self.phase = "voting"
+
+    def right_in(self, tally: Counter[str]) -> int:
+        return sum(count for answer, count in tally.items() if self.question.key.accepts(answer))
 
     @property
     def tallies(self) -> list[Counter[str]]:
@@ -114,6 +141,7 @@ class Lecture:
     query: str | None = None  # of that window, once she has opened it
     shown: str = ""  # the key of the block on her page
     place: str = ""  # a poll's key, GAME, or nothing for the phones to do
+    is_asking: bool = False  # Is the poll one that she has just made up, over whatever her page shows?
     answers: bool = True  # Does the teacher's page show them?
     polls: dict[str, Poll] = field(default_factory=dict)
     game: ClassGame = field(default_factory=ClassGame)
@@ -121,6 +149,10 @@ class Lecture:
     @property
     def poll(self) -> Poll | None:
         return self.polls.get(self.place)
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.answers and self.poll is not None and self.poll.phase == "revealed"
 
     @property
     def ballot(self) -> str:
@@ -161,6 +193,20 @@ class Lecture:
             poll.phase = "revealed"
         elif poll.phase == "revealed":
             poll.reopen()
+
+    def ask_the_class(self, words: str, letters: int) -> None:
+        """With no `letters` it asks for a number. With no `words` she has only said it aloud."""
+        number = 1 + sum(poll.question.name.startswith("Asked") for poll in self.polls.values())
+        options, kind = dict.fromkeys(LETTERS[:letters], ""), "opinion" if letters else "number"
+        prompt = words.strip()[:MOST_CHARACTERS] or "Answer the question that your teacher has asked."
+        self.stop_asking()
+        self.ask(Question(f"Asked {number}", "", "", prompt, options, [], "", {}, settings="", kind=kind), False)
+        self.is_asking = True
+
+    def stop_asking(self) -> None:
+        if self.is_asking and self.poll:
+            self.poll.close()
+            self.is_asking, self.place = False, ""
 
     def play(self, world: WorldSettings) -> None:
         """The game follows the world of the teacher's page until the first ball is rolled."""

@@ -7,10 +7,12 @@ from jinja2 import ChoiceLoader, FileSystemLoader
 
 from ...sim.play import BALLS
 from ..lessons.readouts import counted, percent
+from ..lessons.responses import MOST_CHARACTERS, TYPED_NUMBER
 from ..page.config import PageConfig
 from ..page.html import TITLE, browser_config
 from ..render.assets import STATIC, VIEWS, bundle, environment, styles
 from .game import verdicts
+from .histogram import histogram
 from .lecture import GAME, Lecture
 
 _HERE = Path(__file__).parent
@@ -19,6 +21,7 @@ _environment = environment.overlay(loader=ChoiceLoader([FileSystemLoader(_HERE /
 
 def render(template: str, /, **context: Any) -> str:
     shared = {"title": TITLE, "styles": styles, "counted": counted, "percent": percent, "balls": BALLS}
+    shared |= {"histogram": histogram, "typed_number": TYPED_NUMBER, "most_characters": MOST_CHARACTERS}
     return _environment.get_template(template).render(**shared, **context)
 
 
@@ -50,7 +53,7 @@ def teacher_additions() -> str:
 def phone_content(lecture: Lecture) -> str:
     """What every phone shows."""
     if poll := lecture.poll:
-        return render("question.html", poll=poll, revealed=lecture.answers and poll.phase == "revealed")
+        return render("question.html", poll=poll, revealed=lecture.is_revealed)
     if lecture.place == GAME:
         words = verdicts(lecture.game) if lecture.answers and lecture.game.tossed else []
         return render("game.html", tossed=lecture.game.tossed, verdicts=words)

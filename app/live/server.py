@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import threading
 from functools import partial
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from tornado.ioloop import PeriodicCallback
@@ -86,6 +87,7 @@ def live(
     origins: list[str],
     public_url: str | None,
     resume: bool | None,
+    lesson_file: Path | None,
 ) -> None:
     hosts = [*origins, *([urlsplit(public_url).netloc] if public_url else [])]
     session = LiveSession(config, where.prefix, hosts)
@@ -103,7 +105,8 @@ def live(
         session.one_time_key = new_secret() if browser else None
         return f"{url}teach?key={session.one_time_key}"
 
-    page = ServedPage(config, pages.teacher_additions())
+    page = ServedPage(config, pages.teacher_additions(), lesson_file)
+    page.on_change = session.use_page
     try:
         serve(page, where, browser=browser, routes=routes(session), page_path=PAGE_PATH, announce=announce)
     finally:

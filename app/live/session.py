@@ -49,6 +49,11 @@ class LiveSession:
         self.archive, self.lecture, self.join_url = archive, lecture, join_url
         self._content = pages.phone_content(lecture)
 
+    def use_page(self, config: PageConfig) -> None:
+        """She has saved her lesson. Her windows load it, and then say again what they show."""
+        self.config = config
+        self.tell_teachers()
+
     def begin_another(self) -> None:
         self.lecture = Lecture(secret=self.lecture.secret, steering_window=self.lecture.steering_window)
         self.teacher_acted()
@@ -152,6 +157,7 @@ class LiveSession:
             view["content"] = self._content
         if poll := lecture.poll:
             view |= {"question": poll.question.name, "open": poll.is_open_to(voter), "lastVote": poll.last_vote(voter)}
+            view["isRight"] = lecture.is_revealed and poll.question.key.accepts(view["lastVote"] or "")
         elif lecture.place == GAME and not lecture.game.tossed:
             nudges, world = lecture.game.rolls.get(voter, []), lecture.game.world
             view |= {"rolls": nudges, "world": asdict(world), "block": player_block(voter, tuple(nudges), world)}
@@ -165,7 +171,7 @@ class LiveSession:
     def _for_teacher(self, window: "TeacherSocket") -> dict[str, Any]:
         lecture, here = self.lecture, len({phone.cookie for phone in self.phones})
         view = {"classId": lecture.key, "windowId": window.window_id, "html": {}, "warning": self._warning}
-        view["joinUrl"] = self.join_url
+        view |= {"joinUrl": self.join_url, "lessonVersion": self.config.lessons[""].version}
         if not self.steers(window):  # It may show another question, under which the class's votes would mislead.
             return view | {
                 "flags": ["not-steering"],
@@ -178,9 +184,11 @@ class LiveSession:
         if poll := lecture.poll:
             flags += ["poll", poll.phase]
             view["reveal"] = poll.question.reveal
+            if lecture.is_asking:
+                flags.append("asking")
+                view["asked"] = poll.question.prompt
             if poll.phase != "voting":
-                revealed = lecture.answers and poll.phase == "revealed"
-                view["html"] = {"tally": pages.render("tally_bar.html", poll=poll, revealed=revealed)}
+                view["html"] = {"tally": pages.render("tally_bar.html", poll=poll, revealed=lecture.is_revealed)}
         elif game:
             flags.append("game")
             if game.tossed:

@@ -49,7 +49,7 @@ class PhoneSocket(_Socket):
 
     @property
     def max_message_size(self) -> int:
-        return 512
+        return 4096  # the longest text, in any script
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
@@ -76,8 +76,8 @@ class PhoneSocket(_Socket):
         match self.read(message):
             case {"ballot": ballot} if ballot != lecture.ballot:
                 return self.session.refresh(self)
-            case {"ballot": _, "vote": str(letter)} if lecture.poll:
-                lecture.poll.vote(lecture.voter(self.cookie), letter)
+            case {"ballot": _, "vote": str(answer)} if lecture.poll:
+                lecture.poll.vote(lecture.voter(self.cookie), answer)
             case {"ballot": _, "rolls": str(text)} if lecture.place == GAME:
                 with contextlib.suppress(UserError):
                     lecture.game.roll(lecture.voter(self.cookie), parse("rolls", text))
@@ -110,10 +110,15 @@ class TeacherSocket(_Socket):
                 return session.hand_over(self)
             case _ if not session.steers(self):
                 return session.tell_teachers()
+            case {"show": str(block), "answers": bool(answers), "query": str(query)} if (
+                lecture.is_asking and block == lecture.shown
+            ):
+                lecture.answers, lecture.query = answers, query  # Her own question stays until she moves on.
             case {"show": str(block), "revealed": bool(revealed), "answers": bool(answers), "query": str(query)}:
                 question = await asyncio.to_thread(question_for, session.config, block)
                 if not session.steers(self):  # Another window took over in the meantime.
                     return None
+                lecture.stop_asking()
                 if question:
                     lecture.ask(question, revealed)
                 elif world := world_for(session.config, block):
@@ -121,6 +126,10 @@ class TeacherSocket(_Socket):
                 else:
                     lecture.place = ""
                 lecture.shown, lecture.answers, lecture.query = block, answers, query
+            case {"do": "ask", "words": str(words), "letters": 0 | 2 | 3 | 4 | 5 as letters}:
+                lecture.ask_the_class(words, int(letters))
+            case {"do": "done"}:
+                lecture.stop_asking()
             case {"do": "tally"} if lecture.poll:
                 lecture.poll.close()
             case {"do": "again"} if lecture.poll and lecture.poll.phase == "tallied":

@@ -1,9 +1,11 @@
 """What one edition of the page offers: its sections, their parts, and the limits on its settings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..lessons.lesson import Lesson
 from ..render.section import Edition, Part, Section
 from ..settings.conditions import impossible_terms, is_possible
 from ..settings.parameters import Values
@@ -12,13 +14,23 @@ from ..views import SECTIONS
 from .schema import DEFAULTS, DERIVED, SPECS, with_role
 
 
+def _our_lessons() -> Mapping[str, Lesson]:
+    from .lessons import lessons_with  # A site's Python is given its lessons, and has no reader for them.
+
+    return lessons_with()
+
+
 @dataclass(frozen=True, eq=False)
 class PageConfig(Edition):
     defaults: Values = field(default_factory=lambda: DEFAULTS)
+    lessons: Mapping[str, Lesson] = field(default_factory=_our_lessons)
 
     @cached_property
     def _switched_off(self) -> list[str]:
-        return [name for name in with_role("secret") if name in self.defaults["hide"] and not self.defaults[name]]
+        hidden = [name for name in with_role("secret") if name in self.defaults["hide"]]
+        if "answers" in self.defaults["hide"]:
+            hidden.append("quiz")
+        return [name for name in hidden if not self.defaults[name]]
 
     @cached_property
     def impossible(self) -> frozenset[str]:
@@ -50,7 +62,7 @@ class PageConfig(Edition):
         only["view"] = [view for view in SPECS["view"]["choices"] if any(view in each.views for each in sections)]
         only["plot"] = ["", *(name for section in sections for name in section.plots)]
         if "tour" not in self.sections:
-            only["step"] = [0]
+            only |= {"step": [0], "lesson": [""]}
         if not self.computes:
             only |= {name: [self.defaults[name]] for name in with_role("needs_fit")}
             only["view"] = [view for view in only["view"] if view != "lesson" or self.defaults["view"] == view]
@@ -58,7 +70,3 @@ class PageConfig(Edition):
         for section in sections:
             specs |= {name: {**specs[name], **limits} for name, limits in section.limits.items()}
         return specs
-
-
-PANEL_PAGE = PageConfig(host="panel")
-"""Panel runs app/main.py afresh for each visitor, so what they all share is made here."""

@@ -1,7 +1,7 @@
 """What a page is filled with, however it is put out: its first screen, and what its scripts are told."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ..render.assets import script, styles
@@ -15,7 +15,7 @@ _OF_A_PART = ("keys", "axis", "ahead", "pinned", "overrides")
 TITLE = "Seeing is not doing"
 
 
-@cache
+@lru_cache(maxsize=16)
 def browser_config(config: PageConfig) -> dict[str, Any]:
     specs = {
         name: {field: value for field, value in spec.items() if field not in _FOR_TEMPLATES}

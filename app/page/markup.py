@@ -1,7 +1,7 @@
 """The widget's markup on one page, and what its Share panel offers: each page and plot, with what a quiz can fix."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: T
         return Place(group, title, query, height, controls)
 
     if "tour" in sections:  # The panel picks the last option that fits the page, so this is for when no other does.
-        yield Place("A page", "This step of the tour", "plot=", sections["tour"].height, [])
+        yield Place("A page", "This step of the lesson", "plot=", sections["tour"].height, [])
     for view in specs["view"]["only"]:
         cards = [section for section in sections.values() if view in section.views]
         title = cards[0].title if len(cards) == 1 else "The whole lesson"
@@ -51,7 +51,7 @@ def places(sections: Mapping[str, Section], specs: Mapping[str, Spec], markup: T
             yield place("One plot, with its sentence", layout.title, _LONE_PLOT_HEIGHT, given, is_quiz)
 
 
-@cache
+@lru_cache(maxsize=16)
 def markup_of(config: PageConfig) -> Tree:
     context = {"config": config, "specs": config.specs, "sections": config.sections, "plots": ALL_PLOTS}
 

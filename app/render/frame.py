@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...sim.arrays import Floats
-from ..settings.conditions import is_possible
+from ..settings.conditions import holds, is_possible
 
 _FINE = 64  # parts of a unit in which PackedRows holds its straight line
 
@@ -77,6 +77,30 @@ class PackedRows:
 class PackedRow:
     packed: PackedRows
     row: int
+
+
+def settled(frame: Frame, flags: Collection[str], rows: dict[tuple[int, int], PackedRow]) -> Frame:
+    """A frame as these flags show it, whatever the browser's own are, and without the rest of its block.
+
+    `rows` remembers its long arrays, so that several such frames pack them once.
+    """
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Shared):
+            return plain(value.value)
+        if isinstance(value, PackedRow):
+            alone = PackedRows(value.packed.rows[value.row][None], value.packed.decimals)[0]
+            return rows.setdefault((id(value.packed), value.row), alone)
+        if isinstance(value, Conditional):
+            return [plain({**item, "when": ""}) for item in value.items if holds(item.get("when", ""), flags)]
+        if isinstance(value, Mapping):
+            return {name: plain(each) for name, each in value.items()}
+        return [plain(each) for each in value] if isinstance(value, list) else value
+
+    content = {name: plain(getattr(frame, name)) for name in ("text", "plots", "html", "data")}
+    for more in (settled(each, flags, rows) for condition, each in frame.when.items() if holds(condition, flags)):
+        content = {name: content[name] | getattr(more, name) for name in content}
+    return Frame(**content)
 
 
 def pack(block: Block, impossible: Collection[str] = ()) -> str:

@@ -8,6 +8,7 @@ import param
 
 from ...sim.arrays import Progress
 from ...sim.choice import Cases
+from ..lessons.lesson import Lesson
 from ..settings.conditions import Derived
 from ..settings.parameters import Values
 from ..settings.rules import Rule
@@ -32,7 +33,8 @@ class Work(NamedTuple):
 
     noun: str  # for one entry
     world: tuple[str, ...] = ()  # the settings that it is done in, and without which it means nothing
-    is_one_entry: bool = False  # as typed text is. Otherwise each item of a list, or each letter, is an entry.
+    # Its entries are a list's items or a text's letters; or all of a text is one; or they are NAME.VALUE, with commas.
+    entries: Literal["by place", "one", "by name"] = "by place"
     companions: tuple[str, ...] = ()  # further settings that come back with it
 
 
@@ -61,6 +63,7 @@ class Edition:
     defaults: Values
     cases: Cases | None = None
     host: Literal["server", "live", "panel", "card", "file", "site"] = "server"
+    lessons: Mapping[str, Lesson] = field(default_factory=dict)  # by the value of the setting `lesson`
 
     @property
     def computes(self) -> bool:

@@ -5,20 +5,24 @@ import contextlib
 import gzip
 import hashlib
 import json
+import sys
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from cachetools import LRUCache
 from tornado.routing import Matcher
-from tornado.web import RequestHandler
+from tornado.web import HTTPError, RequestHandler
 
 from ... import sim
 from ..errors import UserError
 from ..page.config import PageConfig
 from ..page.html import bokeh_js, browser_config, page_variables
 from ..page.jobs import Result
+from ..page.lessons import lessons_with, load_lesson
 from ..page.links import read_arguments
 from ..page.requests import checked_request, first_requests
 from ..render.assets import render
@@ -38,37 +42,69 @@ def _digest(*contents: bytes) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()[:12]
 
 
+@cache
+def _source_code() -> bytes:
+    folders = Path(sim.__file__).parent, Path(__file__).parents[1]
+    sources = sorted(path for folder in folders for ending in ("py", "html") for path in folder.rglob(f"*.{ending}"))
+    return _digest(*(path.read_bytes() for path in sources)).encode()
+
+
 class ServedPage:
     """One page, and the addresses of what it loads. Those change with their content, so caches may keep it."""
 
-    def __init__(self, config: PageConfig, additions: str = "") -> None:
+    def __init__(self, config: PageConfig, additions: str = "", lesson_file: Path | None = None) -> None:
         """`additions` are HTML that a command puts after the widget's script."""
-        self.config, self._additions = config, additions
-        folders = Path(sim.__file__).parent, Path(__file__).parents[1]
-        sources = sorted(
-            path for folder in folders for ending in ("py", "html") for path in folder.rglob(f"*.{ending}")
-        )
-        version = _digest(json.dumps(browser_config(config)).encode(), *(path.read_bytes() for path in sources))
-        self.addresses = {"blocks": f"blocks/{version}/", "bokeh": f"scripts/bokeh-{_digest(bokeh_js())}.js"}
+        self._additions, self.lesson_file = additions, lesson_file
+        self.on_change: Callable[[PageConfig], object] = lambda config: None
         # The teacher's blocks hold the answers, which no shared cache may hand to a phone.
         self.caching = f"{'private' if config.host == 'live' else 'public'}, {_FOR_GOOD}"
+        self.bokeh = f"scripts/bokeh-{_digest(bokeh_js())}.js"
+        self._saved = self._lesson_as_saved()
+        self._use(config)
+
+    def _use(self, config: PageConfig, fault: str = "") -> None:
+        self.config, self._fault = config, fault
+        self.version = _digest(json.dumps(browser_config(config)).encode(), _source_code())
         self._pages: LRUCache[tuple[str, ...], bytes] = LRUCache(64)  # A class follows one link, or a few.
+
+    def _lesson_as_saved(self) -> tuple[int, int] | None:
+        if self.lesson_file:
+            with contextlib.suppress(OSError):
+                status = self.lesson_file.stat()
+                return status.st_mtime_ns, status.st_size
+        return None
+
+    def follow_lesson(self) -> None:
+        """Read the teacher's file again if it has changed. A fault in it must not take the lesson from a class."""
+        saved = self._lesson_as_saved()
+        if saved == self._saved or not self.lesson_file or self.config.defaults["lesson"]:
+            return
+        self._saved = saved
+        try:
+            self._use(replace(self.config, lessons=lessons_with(load_lesson(self.lesson_file))))
+            self.on_change(self.config)
+        except UserError as error:
+            print(f"nudgelab: {error}", file=sys.stderr)
+            fault = str(error).replace(str(self.lesson_file), self.lesson_file.name)
+            self._use(self.config, f"The lesson’s file has a fault, so this is the lesson as it was before. {fault}")
 
     def make(self, values: Values, folder: str = "") -> tuple[bytes, bool]:
         """Compressed, and whether it has all its first blocks. `folder` leads from its address to what lies below."""
         requests = first_requests(self.config, values)
         blocks = SCHEDULER.ready(requests)
-        addresses = {name: folder + address for name, address in self.addresses.items()}
+        addresses = {"blocks": f"{folder}blocks/{self.version}/", "bokeh": folder + self.bokeh}
         variables = page_variables(self.config, values, blocks, "page/served.js", addresses)
+        variables["for_browser"]["fault"] = self._fault
         html = render("page/base.html", **variables, additions=self._additions)
         return gzip.compress(html.encode(), compresslevel=6, mtime=0), len(blocks) == len(requests)
 
     async def compressed(self, values: Values, folder: str = "") -> bytes:
         key = (folder, *map(as_text, values.values()))
-        if (page := self._pages.get(key)) is None:
+        pages = self._pages  # The lesson may change while the page is made.
+        if (page := pages.get(key)) is None:
             page, is_whole = await asyncio.to_thread(self.make, values, folder)
             if is_whole:
-                self._pages[key] = page
+                pages[key] = page
         return page
 
 
@@ -100,6 +136,7 @@ class Page(_Handler):
     """It depends on the link's good settings and on nothing else in the request."""
 
     async def get(self) -> None:
+        self.page.follow_lesson()
         values = read_arguments(self.page.config, self.request.query_arguments)
         name = self.request.path.rpartition("/")[2]
         self.set_header("Cache-Control", "no-store")
@@ -113,7 +150,11 @@ class Block(_Handler):
 
     _task: asyncio.Task[Any] | None = None
 
-    async def get(self, part: str) -> None:
+    async def get(self, version: str, part: str) -> None:
+        if version != self.page.version:
+            self.page.follow_lesson()  # Another process may have served a page with the new one.
+        if version != self.page.version:
+            raise HTTPError(404)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         self.set_header("Cache-Control", "no-store")
         self._task = asyncio.current_task()
@@ -161,6 +202,6 @@ def page_routes(page: ServedPage) -> list[Route]:
     given = {"page": page}
     return [
         ("/?", Page, given),
-        (rf"/{page.addresses['blocks']}(\w+)", Block, given),
-        (f"/{page.addresses['bokeh']}", Bokeh, given),
+        (r"/blocks/(\w+)/(\w+)", Block, given),
+        (f"/{page.bokeh}", Bokeh, given),
     ]

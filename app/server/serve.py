@@ -100,6 +100,9 @@ def serve(
             host = "127.0.0.1" if where.address in _EVERYWHERE else where.address
             host = f"[{host}]" if ":" in host else host
             url = announce(f"http://{host}:{sockets[0].getsockname()[1]}{where.prefix}/", where.address)
+            if page.lesson_file and not routes:
+                url += "?step=1"
+                print(f"The lesson begins at {url}", flush=True)
             if browser:
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
         await _make_blocks_ahead(page)

@@ -19,7 +19,8 @@ VISIBILITY: Derived = {
     "wind-known": ["!hide=wind", "wind"],  # each episode's wind, and whatever gives it away
     "wind-data": ["answers wind-known"],  # the wind in a download, from which the answer follows
     "curve": ["answers world", "answers !open=own !plot=own_band"],  # the calm world's true curve
-    "touring": ["step answers !plot"],  # Even the tour's questions hold answers.
+    "slides": ["answers", "quiz"],  # Even the tour's questions hold answers, unless it is run as a quiz.
+    "touring": ["step slides !plot"],
     "paged": ["touring", "view=lesson", "view=play", "view=experiments"],  # the links to other pages
 }
 

@@ -78,10 +78,10 @@ class Nudges(param.List):
 
 
 class Text(param.String):
-    """Lower-case text that matches `regex`, which `allows` puts in words."""
+    """Text that matches `regex`, which `allows` puts in words. It is read in lower case, unless it is `verbatim`."""
 
-    __slots__ = ["allows"]
+    __slots__ = ["allows", "verbatim"]
 
-    def __init__(self, *, regex: str, allows: str, **options: Any) -> None:
-        self.allows = allows
+    def __init__(self, *, regex: str, allows: str, verbatim: bool = False, **options: Any) -> None:
+        self.allows, self.verbatim = allows, verbatim
         super().__init__(default="", regex=regex, **options)

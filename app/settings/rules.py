@@ -90,17 +90,18 @@ class Opens:
 
 @dataclass(frozen=True)
 class Keep:
-    """While there is any `work`, `into` keeps the value that `setting` had when it was begun, if that has changed."""
+    """While there are any `works`, `into` keeps the value that `setting` had when they were begun, if it changes."""
 
     setting: str
     into: str
-    work: str
+    works: tuple[str, ...]
 
     def follow(self, before: Values, now: Values, opening: bool) -> Values:
         if opening:
             return {}
-        if not (now[self.work] and before[self.work]):
-            return {self.into: None} if before[self.work] else {}
+        had_work, has_work = (any(values[name] for name in self.works) for values in (before, now))
+        if not (had_work and has_work):
+            return {self.into: None} if had_work else {}
         kept = before[self.setting] if before[self.into] is None else before[self.into]
         return {self.into: None if kept == now[self.setting] else kept}
 

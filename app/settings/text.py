@@ -28,7 +28,7 @@ def _limits(parameter: Any) -> Spec:
         *others, last = filter(None, choices)
         return {"kind": "choice", "choices": choices, "allows": f"{', '.join(others)} or {last}"}
     if isinstance(parameter, Text):
-        return {"kind": "text", "pattern": parameter.regex, "allows": parameter.allows}
+        return {"kind": "text", "pattern": parameter.regex, "allows": parameter.allows, "verbatim": parameter.verbatim}
     if isinstance(parameter, Nudges):
         limit, most = parameter.limit, (parameter.bounds or (0, 0))[1]
         allows = f"a comma list of up to {most} numbers from {-limit:g} to {limit:g} {parameter.unit}"
@@ -80,7 +80,7 @@ def read_value(parameter: Any, text: str) -> Any:
     """The value that `text` gives a setting, checked by the setting's own parameter."""
     spec = _limits(parameter) | {"default": parameter.default}
     try:
-        value = _convert(spec, text.strip().lower().replace("−", "-"))
+        value = text if spec.get("verbatim") else _convert(spec, text.strip().lower().replace("−", "-"))
         parameter._validate(value)
     except (ValueError, KeyError, OverflowError):
         raise UserError(f"allows {spec['allows']}, not {text[:40]!r}") from None
@@ -93,6 +93,8 @@ def as_text(value: Any) -> str:
         return ",".join(map(as_text, value))
     if isinstance(value, float):
         return f"{value + 0.0:.15g}"
+    if isinstance(value, str):
+        return value
     return "" if value is None else str(value).lower()
 
 

@@ -19,6 +19,7 @@ interface Spec {
   most: number;
   step: number;
   unit?: string;
+  verbatim?: boolean;
   only?: any[];
   /** What the page has behind the setting, as it has a deck of cases. */
   fingerprint?: string;
@@ -35,6 +36,8 @@ interface Rule {
 interface Config {
   host: "server" | "live" | "panel" | "card" | "file" | "site";
   addresses: Record<string, string>;
+  /** In the teacher's lesson file, as she has just saved it. */
+  fault?: string;
   specs: Record<string, Spec>;
   defaults: State;
   rules: Rule[];
@@ -44,7 +47,7 @@ interface Config {
     { keys: string[]; axis: string | null; ahead: string[]; pinned: State; overrides: Record<string, string> }
   >;
   /** app/render/section.py */
-  work: Record<string, { noun: string; world: string[]; is_one_entry: boolean; companions: string[] }>;
+  work: Record<string, { noun: string; world: string[]; entries: string; companions: string[] }>;
 }
 
 /** app/render/scene.py */

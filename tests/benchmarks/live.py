@@ -7,7 +7,6 @@ import time
 
 import numpy as np
 import psutil
-from nudgelab.app.lessons.tour.steps import STEPS
 from nudgelab.sim.play import BALLS
 from support.hall import Phone, Teacher, live_server
 
@@ -45,7 +44,7 @@ async def run(server):
         waiting = everyone(lambda phone: phone.sees(words))
         return (await asyncio.gather(waiting, teacher.show(part, **settings)))[0]
 
-    places = [("tour", "step", step) for step in range(1, len(STEPS) + 1)] + [("case", "case", n) for n in (1, 2, 3)]
+    places = [("tour", "step", step) for step in range(1, 13)] + [("case", "case", n) for n in (1, 2, 3)]
     for part, setting, number in places:
         steps += await shown(f"{setting.title()} {number}<", part, **{setting: number})
         votes += await everyone(lambda phone: phone.vote(dice.choice("abc")))

@@ -9,8 +9,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import link_to, world_for
-from nudgelab.app.classroom.work import TOLERANCE, homework_key
-from nudgelab.app.lessons.tour.steps import STEPS
+from support.truth import homework_key
 
 from .timing import measure_command
 
@@ -26,15 +25,15 @@ def telling_apart():
     keys = np.array([list(homework_key(world).values()) for world in worlds])
     classes = keys.reshape(CLASSES, CLASS_SIZE, -1)
     others = ~np.eye(CLASS_SIZE, dtype=bool)
-    fitting = (np.abs(classes.round(3)[:, :, None] - classes[:, None]) <= TOLERANCE).sum(axis=-1) * others
-    lessons = (np.abs(keys - list(homework_key(vars(sim.LogSetup())).values())) <= TOLERANCE).sum(axis=1)
+    fitting = (np.abs(classes.round(3)[:, :, None] - classes[:, None]) <= 0.01).sum(axis=-1) * others
+    lessons = (np.abs(keys - list(homework_key(vars(sim.LogSetup())).values())) <= 0.01).sum(axis=1)
     misses = np.abs(keys[:, 2] - [sim.LogSetup(**world).world.nudge_gain for world in worlds])
-    print(f"{CLASSES} classes of {CLASS_SIZE}, marked to within {TOLERANCE}")
+    print(f"{CLASSES} classes of {CLASS_SIZE}, marked to within {0.01}")
     print(f"Mean mark out of 3 for copying a classmate: {fitting[:, others].mean():.2f}")
     print(f"Copies that get all 3: {(fitting == 3).sum()} of {CLASSES * others.sum():,}")
     print(f"Most classmates that one student's slopes fit: {(fitting == 3).sum(axis=-1).max()}")
     print(f"The lesson's own slopes: mean mark {lessons.mean():.2f}, and all 3 for {(lessons == 3).sum()} students")
-    print(f"State slope also passes as the belief slope: {(np.abs(keys[:, 0] - keys[:, 1]) <= TOLERANCE).mean():.1%}")
+    print(f"State slope also passes as the belief slope: {(np.abs(keys[:, 0] - keys[:, 1]) <= 0.01).mean():.1%}")
     print(
         f"Instrument's miss of the true effect: median {np.median(misses):.2f}, over 1 for {(misses > 1).mean():.1%}\n"
     )
@@ -48,7 +47,7 @@ def write_class(path, count, *, own_seeds, tour_and_game=True, own_nudges=False)
         work = {f"{name}_slope": f"{rng.normal():.3f}" for name in ("state", "belief", "instrument")}
         work["choices"] = "".join(rng.choice(list("abcs"), 13))
         if tour_and_game:
-            work["guesses"] = "".join(rng.choice(list("abc"), len(STEPS)))
+            work["guesses"] = "".join(rng.choice(list("abc"), 12))
             nudges = rng.integers(-60, 61, 12) / 20 if own_nudges else np.linspace(-2.75, 2.75, 12)
             work["own"] = ",".join(f"{nudge:g}" for nudge in nudges)
         query = link_to(URL, world).partition("?")[2] + "".join(f"&{name}={text}" for name, text in work.items())

@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 from support.chromium import CHROMIUM, chromium, require
 from support.servers import nudgelab, nudgelab_server, static_host
-from support.widget import COUNT_TIMERS, Widget
+from support.widget import COUNT_TIMERS, HOLD_BOKEH, Widget
 
 # `either` runs a test on the served page, and in these files on more editions. With EVERY_EDITION=1 it uses all three.
 EDITIONS = ("served", "exported", "site")
@@ -82,7 +82,7 @@ def either(request):
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, request):
     """Opens an address as a new visitor, waits for its numbers, and gives a Widget."""
     contexts, problems = [], []
 
@@ -92,15 +92,17 @@ def open_page(browser):
         contexts.append(context := browser.new_context(**options))
         context.set_default_timeout(20_000)
         context.add_init_script(COUNT_TIMERS)
+        if request.node.get_closest_marker("plots_on_demand") and not request.node.get_closest_marker("plots"):
+            context.add_init_script(HOLD_BOKEH)
         page = context.new_page()
 
         def note(problem):
             if not any(expected in problem for expected in (*expect_errors, _JOB_GIVEN_UP, _HOST_HAS_STOPPED)):
                 problems.append(problem)
 
-        def check_host(request):
-            if request.url.startswith("http") and urlsplit(request.url).hostname not in ("127.0.0.1", "localhost"):
-                problems.append(f"asked another host for {request.url}")
+        def check_host(sent):
+            if sent.url.startswith("http") and urlsplit(sent.url).hostname not in ("127.0.0.1", "localhost"):
+                problems.append(f"asked another host for {sent.url}")
 
         page.on("console", lambda message: message.type == "error" and note(f"{message.text} {message.location}"))
         page.on("pageerror", lambda error: note(f"{error} {error.stack}"))

@@ -2,10 +2,14 @@
 
 import base64
 import json
+import re
 import zlib
+from html import unescape
 from types import SimpleNamespace
 
 import numpy as np
+from nudgelab.app.lessons.lesson import settings_at
+from nudgelab.app.lessons.quiz import quiz
 from nudgelab.app.page import first_screen
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.requests import request_for
@@ -66,3 +70,22 @@ def frames(part, config=SERVED, **settings):
     values = opened(settings, config.defaults)
     flags = flags_of(values, DERIVED)
     return {name: visible(frame, flags) for name, frame in unpack(request_for(config, part, values).make()).items()}
+
+
+def words_of(html):
+    return " ".join(filter(None, unescape(re.sub("<[^>]*>", "", html)).replace("\n", " ").split(" ")))
+
+
+def slide(config=SERVED, **settings):
+    """A step before its reveal and after it. `text` has its words too, without their tags."""
+    values = opened(settings, config.defaults)
+    frame, flags = unpack(request_for(config, "tour", values).make())[""], flags_of(values, DERIVED)
+    both = [visible(frame, flags), visible(frame, flags | {"revealed"})]
+    for seen in both:
+        seen.text |= {name: words_of(html) for name, html in seen.html.items()}
+    return both
+
+
+def tour_quiz(step, **settings):
+    tour = SERVED.lessons["tour"].steps[step - 1]
+    return quiz(tour, settings_at(tour, settings))

@@ -2,6 +2,7 @@
 
 import numpy as np
 from nudgelab import sim
+from nudgelab.app.lessons.lesson import WORLD
 
 LONG = 8000  # episodes
 _ANOTHER_SEED = 123_456
@@ -36,3 +37,8 @@ class Truth:
     @staticmethod
     def effect_of_one(log):
         return (log.replay(1).distance - log.replay(0).distance).mean()
+
+
+def homework_key(world):
+    readouts = sim.analyse(**{name: world[name] for name in WORLD}).readouts()
+    return {name: readouts[f"slope_{name}"] for name in ("state", "belief", "instrument")}

@@ -16,8 +16,25 @@ expect.set_options(timeout=20_000)
 # Playwright's own waiting looks again only after up to a second.
 _UNTIL_SETTLED = """async (part) => {
   const root = part.closest(".nudgelab"), deadline = Date.now() + 20_000;
-  const isBusy = () => [...root.querySelectorAll("[aria-busy=true]")].some((each) => each.checkVisibility());
+  const busy = window.heldScripts ? "[data-status=waiting], .tour-recap[aria-busy=true]" : "[aria-busy=true]";
+  const isBusy = () => [...root.querySelectorAll(busy)].some((each) => each.checkVisibility());
   while (isBusy() && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 25));
+  return !isBusy();
+}"""
+# Drawing is half of a page's work. This leaves a page as it is while BokehJS is on its way, until a plot is wanted.
+HOLD_BOKEH = """(() => {
+  const append = Element.prototype.append;
+  window.heldScripts = [];
+  HTMLHeadElement.prototype.append = function (script) {
+    if (window.heldScripts && /bokeh/.test(script.src)) heldScripts.push(script);
+    else append.call(this, script);
+  };
+})()"""
+_RELEASE_BOKEH = """() => {
+  const held = window.heldScripts;
+  delete window.heldScripts;
+  for (const script of held ?? []) document.head.append(script);
+  return Boolean(held);
 }"""
 # Every page gets this first, so that a test can wait until the page has nothing left to do shortly.
 COUNT_TIMERS = """(() => {
@@ -40,8 +57,7 @@ class Widget:
 
     def settled(self):
         """Wait until every part on show has the frame for the controls as they are."""
-        self.scope.locator("[data-part]:visible").first.evaluate(_UNTIL_SETTLED)
-        expect(self.scope.locator("[data-part][aria-busy=true]:visible")).to_have_count(0)
+        assert self.scope.locator(":is([data-part], .tour-recap):visible").first.evaluate(_UNTIL_SETTLED)
         return self
 
     def idle(self):
@@ -83,6 +99,8 @@ class Widget:
         return self.scope.locator(f"[data-part={part}] .verdict").inner_text().replace("\N{NO-BREAK SPACE}", " ")
 
     def plot(self, name):
+        if self.page.evaluate(_RELEASE_BOKEH):
+            self.settled()
         return self.scope.locator(f"[data-plot={name}]:visible")
 
     def drawn(self, plot, layer):

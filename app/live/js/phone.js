@@ -13,10 +13,10 @@ const [content, receipt, connection, missed] = ["content", "receipt", "connectio
 );
 /**
  * The server's last message. `votes` holds her counted votes, by ballot.
- * @type {{ classId?: string, ballot: string, votes: Record<string, string>, question?: string, open?: boolean, lastVote?: string }}
+ * @type {{ classId?: string, ballot: string, votes: Record<string, string>, question?: string, open?: boolean, lastVote?: string, isRight?: boolean }}
  */
 let view = { ballot: "", votes: {} };
-/** @type {{ classId?: string, ballot: string, question?: string, letter: string } | undefined} */
+/** @type {{ classId?: string, ballot: string, question?: string, answer: string } | undefined} */
 let pendingVote;
 let markup = "";
 
@@ -24,23 +24,24 @@ let markup = "";
 const send = (answer) => socket.send({ ballot: view.ballot, ...answer });
 const game = new PhoneGame(one(root, "[data-game]"), (rolls) => send({ rolls }));
 
+/** @type {(answer: string) => string} How a sentence names her answer. */
+const named = (answer) =>
+  /^[a-es]$/.test(answer) ? answer.toUpperCase() : `“${answer.length > 40 ? `${answer.slice(0, 40)}…` : answer}”`;
+
 function receiptText() {
   if (pendingVote) return "Sending your vote…";
   const counted = view.votes[view.ballot];
-  if (view.open) {
-    return counted
-      ? `✓ Your vote for ${counted.toUpperCase()} counts. You may change it.`
-      : "Choose one. Nobody sees which.";
-  }
+  if (view.open && counted) return `✓ Your vote for ${named(counted)} counts. You may change it.`;
+  if (view.open) return one(content, "form") ? "Type it, and press Send." : "Choose one. Nobody sees which.";
   if (!view.lastVote) return "";
-  const isRight = one(content, `.right[data-letter=${view.lastVote}]`);
   const opening = counted ? "You voted" : "Your last vote was";
-  return `${opening} ${view.lastVote.toUpperCase()}${isRight ? ", which is right" : ""}.`;
+  return `${opening} ${named(view.lastVote)}${view.isRight ? ", which is right" : ""}.`;
 }
 
 function showVote() {
-  const chosen = pendingVote?.letter ?? view.votes[view.ballot];
-  for (const input of content.querySelectorAll("input")) input.checked = input.value === chosen;
+  const chosen = pendingVote?.answer ?? view.votes[view.ballot];
+  for (const input of content.querySelectorAll("[name=vote]")) input.checked = input.value === chosen;
+  for (const field of content.querySelectorAll("[name=typed]")) field.defaultValue = chosen ?? "";
   for (const row of all(content, "[data-letter]")) row.classList.toggle("chosen", row.dataset.letter === view.lastVote);
   write(receipt, receiptText());
 }
@@ -48,13 +49,13 @@ function showVote() {
 /** @param {boolean} isFirst Each vote ends as counted, or with a notice. Until then, a new connection sends it again. */
 function followPendingVote(isFirst) {
   if (!pendingVote) return;
-  const { classId, ballot, question, letter } = pendingVote;
-  if (view.votes[ballot] !== letter) {
+  const { classId, ballot, question, answer } = pendingVote;
+  if (view.votes[ballot] !== answer) {
     if (ballot === view.ballot && view.open) {
-      if (isFirst) send({ vote: letter });
+      if (isFirst) send({ vote: answer });
       return;
     }
-    const vote = `${question}: your vote for ${letter.toUpperCase()}`;
+    const vote = `${question}: your vote for ${named(answer)}`;
     const fate = classId === view.classId ? "arrived too late to count" : "was not confirmed before that class ended";
     missed.hidden = false;
     write(missed, `${vote} ${fate}.`);
@@ -84,10 +85,18 @@ function receive(next, isFirst) {
   game.show(next, isFirst);
 }
 
-content.addEventListener("change", (/** @type {any} */ { target }) => {
-  pendingVote = { classId: view.classId, ballot: view.ballot, question: view.question, letter: target.value };
-  send({ vote: target.value });
+/** @param {string} answer */
+function vote(answer) {
+  pendingVote = { classId: view.classId, ballot: view.ballot, question: view.question, answer };
+  send({ vote: answer });
   showVote();
+}
+
+content.addEventListener("change", (/** @type {any} */ { target }) => target.name === "vote" && vote(target.value));
+content.addEventListener("submit", (/** @type {any} */ event) => {
+  event.preventDefault();
+  const typed = event.target.elements.typed.value.trim();
+  if (typed) vote(typed);
 });
 pendingVote = keepThroughReload("nudgelab-vote", () => pendingVote);
 root.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

@@ -6,14 +6,15 @@ import { unpack } from "../../../static/js/transport/blocks.js";
 import { locate } from "../../../static/js/transport/keys.js";
 import { all, isShowing, one, targetOf, write } from "../../../static/js/view/dom.js";
 import { Part } from "../../../static/js/view/part.js";
+import { outlineOf, withResponse, withReveal } from "../../views/tour/responses.js";
 import { bindInvitation, fill } from "./invitation.js";
 import { keepThroughReload } from "./reload.js";
 import { ReconnectingSocket } from "./socket.js";
 
-/** The cards that the phones follow: each one's part, and the setting that makes a question show its answer. */
+/** The cards that the phones follow: each one's part, and the flag that holds while it shows its answer. */
 const FOLLOWED = [
-  { card: "tour", part: "tour", answer: "guess" },
-  { card: "experiments", part: "case", answer: "choice" },
+  { card: "tour", part: "tour", revealed: "revealed" },
+  { card: "experiments", part: "case", revealed: "!choice=none" },
   { card: "play", part: "play" },
 ];
 const SLOWEST_QUESTION = 20_000; // ms
@@ -26,6 +27,7 @@ one(root, "[data-moved=nav]").replaceWith(one(root, "header nav") ?? "");
 one(root, "[data-moved=theme]").replaceWith(one(root, "header [data-setting=theme]"));
 const classPlot = new Part(widget, one(root, "[data-class-plot]"));
 const invite = bindInvitation(root);
+const composer = one(root, ".live-ask");
 
 /** @type {{ classId?: string, shown?: string, joinUrl?: string, flags: string[], reveal?: State }} the server's last message */
 let view = { flags: [] };
@@ -41,15 +43,13 @@ let classFrame;
 const send = (message) => socket.send({ classId: view.classId, ...message }, SLOWEST_QUESTION);
 
 const followed = () => FOLLOWED.find(({ card }) => widget.flags.has(`card=${card}`));
-/** @param {string} setting */
-const isGiven = (setting) => widget.state[setting] !== config.specs[setting].default;
+const isRevealed = () => Boolean(followed()?.revealed) && holds(followed()?.revealed, widget.flags);
 
 /** The answers on this screen are nobody's work, so there is nothing to undo. */
 const dismissUndo = () => one(root, "[data-undo] [data-close]").click();
 
 function takeBackAnswer() {
-  const setting = followed()?.answer ?? "";
-  widget.act({ [setting]: config.specs[setting].default });
+  widget.act(followed()?.part === "tour" ? withResponse(config, widget.state) : { choice: "none" });
   dismissUndo();
 }
 
@@ -70,10 +70,9 @@ function shownBlock() {
 const isCurrent = () => view.shown === shownBlock();
 
 function sendPlace() {
-  const answer = followed()?.answer;
   const place = {
     show: shownBlock(),
-    revealed: answer ? isGiven(answer) : false,
+    revealed: isRevealed(),
     answers: widget.flags.has("answers"),
   };
   if (!view.flags.includes("steering") || sentPlace === JSON.stringify(place)) return;
@@ -109,11 +108,15 @@ async function receive(next, isFirst) {
   }
   identity = { classId: next.classId, windowId: next.windowId };
   if (view.flags.includes("not-steering") && typeof next.query === "string") continueClass(next.query);
-  if (isFirst || !view.flags.includes("steering")) sentPlace = "";
+  const ownLesson = outlineOf(config, { lesson: "" });
+  if (ownLesson && ownLesson.version !== next.lessonVersion) return location.reload(); // She has saved it again.
+  const hasStoppedAsking = view.flags.includes("asking") && !next.flags.includes("asking");
+  if (isFirst || hasStoppedAsking || !view.flags.includes("steering")) sentPlace = "";
   if (isFirst || next.joinUrl !== view.joinUrl) invite(!before && next.flags.includes("steering"));
   view = next;
   sendPlace();
   write(one(root, "[data-warning]"), next.warning);
+  write(one(root, "[data-asked]"), next.asked ?? "");
   for (const slot of all(root, "[data-count]")) fill(slot, next.count);
   for (const [name, html] of Object.entries(next.html)) fill(one(root, `[data-slot=${name}]`), html);
   showControls();
@@ -141,7 +144,14 @@ const COMMANDS = {
     if (view.flags.includes("revealed")) takeBackAnswer();
     else send({ do: "again" });
   },
-  reveal: () => isCurrent() && widget.act(view.reveal ?? {}),
+  reveal() {
+    if (view.flags.includes("asking")) {
+      localFlags.delete("tally");
+      send({ do: "done" });
+    } else if (isCurrent())
+      widget.act(followed()?.part === "tour" ? withReveal(config, widget.state) : (view.reveal ?? {}));
+  },
+  compose: () => composer.showModal(),
   demonstrate: () => toggle("demonstrating"),
   toss() {
     localFlags.delete("demonstrating");
@@ -157,13 +167,19 @@ root.addEventListener("click", (event) => {
   COMMANDS[button.dataset.do ?? ""]();
   showControls();
 });
+composer.addEventListener("submit", (/** @type {any} */ { target, submitter }) => {
+  if (!submitter.value) return;
+  localFlags.delete("tally");
+  send({ do: "ask", words: target.elements.words.value, letters: Number(submitter.value) });
+  target.reset();
+});
 // The clicker goes through the cases as it goes through the tour.
 addEventListener("keydown", (event) => {
   const by = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!by || followed()?.part !== "case" || event.ctrlKey || event.metaKey || targetOf(event, "input")) return;
+  if (!by || followed()?.part !== "case" || event.ctrlKey || event.metaKey || targetOf(event, "input, dialog")) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (by > 0 && !isGiven("choice")) COMMANDS.reveal();
+  if (by > 0 && !isRevealed()) COMMANDS.reveal();
   else widget.act({ case: neighbour(config.specs.case, widget.state.case, by) ?? widget.state.case });
 });
 widget.addEventListener("render", () => {

@@ -50,15 +50,16 @@ def _interval(fit: sim.Fit) -> str:
     return " to ".join(fixed(fit.slope + side * 2 * fit.robust_error, digits) for side in (-1, 1))
 
 
-def growth_scene(analyses: list[sim.Analysis], span: Span) -> dict[str, Any]:
+def growth_scene(analyses: list[sim.Analysis], span: Span, with_truth: bool = True) -> dict[str, Any]:
     sizes, fits, last = (
         [each.setup.episodes for each in analyses],
         [each.fits["state"] for each in analyses],
         analyses[-1],
     )
     x, (slopes, errors) = np.log10(sizes), np.array([[fit.slope, fit.robust_error] for fit in fits], dtype=float).T
-    pieces = [series_line(name, _SIZE_SPAN, [slope] * 2) for name, slope in truth_lines(last).items()]
-    ends = [series_end(name, slope) for name, slope in truth_lines(last).items()]
+    truths = truth_lines(last) if with_truth else {}
+    pieces = [series_line(name, _SIZE_SPAN, [slope] * 2) for name, slope in truths.items()]
+    ends = [series_end(name, slope) for name, slope in truths.items()]
     about = f"The slope and its interval as the log grows from {sizes[0]} to {sizes[-1]:,} balls."
     if np.isfinite(slopes).all():
         low, high = slopes - 2 * errors, slopes + 2 * errors

@@ -135,6 +135,14 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
     return block
 
 
+def still_board(deck: Cases, case: int) -> str:
+    """The board without its buttons, for a slide or a phone."""
+    story = story_of(deck, case)
+    frame = _before_the_choice(deck, case, story)
+    html = {name: markup.value for name, markup in frame.html.items()}
+    return render("experiments/board.html", letters=LETTERS[: len(story.options)], text=frame.text, html=html)
+
+
 def score_block(deck: Cases, values: Values, progress: Progress) -> Block:
     """For each case that counts, each choice's risk beside those of chance and of the best. Case 0 never counts."""
     scores = {}

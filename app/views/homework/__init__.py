@@ -1,4 +1,4 @@
-"""Homework: a log to download, and fields for the three slopes that `nudgelab mark` checks."""
+"""The lesson `homework` on one page: a log to download, and a field for each step."""
 
 from functools import partial
 
@@ -6,8 +6,9 @@ import param
 
 from .... import sim
 from ....sim.arrays import Progress
-from ...lessons.homework import LOG_COLUMNS, MOST_CHARACTERS, SLOPE_SETTINGS, TYPED_SLOPE, WORLD
+from ...lessons.lesson import LOG_COLUMNS, WORLD
 from ...lessons.readouts import percent
+from ...lessons.responses import MOST_IN_A_NUMBER, SLOPE_SETTINGS, TYPED_NUMBER
 from ...render.frame import Block, Frame
 from ...render.section import Part, Section, Work
 from ...settings.parameters import Role, Text, Values, about
@@ -36,8 +37,8 @@ def world_block(values: Values, progress: Progress) -> Block:
 def _slope(question: str) -> Text:
     """It keeps whatever is typed, so that a slip is the student's to see and never a lost answer."""
     return Text(
-        regex=rf"^.{{0,{MOST_CHARACTERS}}}$",
-        allows=f"up to {MOST_CHARACTERS} characters",
+        regex=rf"^.{{0,{MOST_IN_A_NUMBER}}}$",
+        allows=f"up to {MOST_IN_A_NUMBER} characters",
         label=f"Your {question} slope",
         doc=f"The student's {question} slope in the homework, as typed",
         metadata=about(Role.WORK),
@@ -58,10 +59,10 @@ SECTION = Section(
     height=900,
     needs_python=True,
     settings=Settings,
-    work={name: Work("slope", WORLD, is_one_entry=True) for name in SLOPE_SETTINGS.values()},
+    work={name: Work("slope", WORLD, entries="one") for name in SLOPE_SETTINGS.values()},
     parts={
         "homework": Part(world_block, ("seed", "who", "noise", "episodes", "cancel")),
         "homework_log": Part(partial(table_block, LOG_COLUMNS, ()), WORLD, cost=log_cost),
     },
-    facts={"settings": SLOPE_SETTINGS, "pattern": TYPED_SLOPE, "most": MOST_CHARACTERS},
+    facts={"settings": SLOPE_SETTINGS, "pattern": TYPED_NUMBER, "most": MOST_IN_A_NUMBER},
 )

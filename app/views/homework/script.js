@@ -4,7 +4,7 @@ import { extensions } from "../../../static/js/view/extensions.js";
 
 extensions.afterShow.push(({ name, widget }) => {
   if (name !== "homework") return;
-  const fields = /** @type {HTMLInputElement[]} */ (all(widget.root, ".homework-answer input"));
+  const fields = /** @type {HTMLInputElement[]} */ (all(widget.root, ".homework-questions input"));
   const blank = fields.filter(({ value }) => !value.trim()).length;
   const slips = fields.filter(({ value, validity }) => value.trim() && validity.patternMismatch).length;
   /** @type {(count: number, singular: string, plural: string) => string} */

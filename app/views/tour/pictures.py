@@ -1,20 +1,18 @@
-"""What each slide shows beside its words, before the guess and after it."""
+"""What each of our own steps shows beside its words, before the answer and after it."""
 
-from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from .... import sim
 from ....sim.regression import CONTROLS
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
 from ....sim.study import STUDY_SEEDS
+from ...lessons.figures import FIRST_EPISODES, GENTLE_NOISE, adjusted, mean_worst_errors, studied, swept
 from ...lessons.ranks import automatic
 from ...lessons.readouts import fixed, listed, speed
 from ...lessons.series import SERIES, Series
-from ...lessons.tour.quizzes import FIRST_EPISODES, GENTLE_NOISE, adjusted, log_of_size, mean_worst_errors, study_of
-from ...render.frame import Conditional, Frame
+from ...render.frame import Conditional, Frame, settled
 from ...render.scene import label, line, marks, scene
-from ...settings.conditions import holds
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
 from ..adjust import estimate_scene
@@ -24,17 +22,10 @@ from ..ensemble.bands import X_SPAN, band_scene
 from ..log import LogRolls
 from ..log.scenes import LogPlot, truth_lines
 from ..study import study_scene
+from .shown import Picture
 
 _SLOPES = (-0.5, 2.0)
 _ADJUSTED = Series("adjusted", "pink", "star")
-
-
-class Picture(NamedTuple):
-    caption: str
-    plots: Mapping[str, Any] = {}  # at most one scene, by the name of its plot
-    diagram: str = ""
-    rolls: Frame | None = None  # for the Courtyard
-    without_wind: "Picture | None" = None  # takes its place while each episode's wind is hidden
 
 
 class _Log:
@@ -43,10 +34,13 @@ class _Log:
     def __init__(self, values: Values, **changes: Any) -> None:
         settings = pick(values, names_of(LogSettings)) | changes
         self._sweep = sim.sweep([settings.pop("noise")], **settings)
-        self._analysis, self._plot = self._sweep[0], LogPlot(self._sweep)
+        self._analysis, self._plot, self._is_quiz = self._sweep[0], LogPlot(self._sweep), values["quiz"]
 
     def picture(self, caption: str, *shown: str) -> Picture:
-        """Its description gives the slopes of just the lines that are drawn."""
+        """Its description gives the slopes of just the lines that are drawn. A quiz has no truth, and no slopes."""
+        if self._is_quiz:
+            drawn = {name: "" for name in shown if name != "truth"}
+            return Picture(caption, {"log": self._plot.scene(0, self._analysis, drawn)})
         plot = self._plot.scene(0, self._analysis, dict.fromkeys(shown, ""))
         fits = self._analysis.fits
         slopes = {name: fits[name].slope for name in shown if name in fits}
@@ -58,13 +52,19 @@ class _Log:
         about = Conditional([*plot["about"].items, {"text": f"Slopes: {listed(lines)}."}])
         if "with_walls" in slopes:
             caption += " The truth is drawn twice: with walls, and without."
-        return Picture(caption, {"tour_log": plot | {"about": about}})
+        return Picture(caption, {"log": plot | {"about": about}})
 
     def rolls(self, *, lights_dots: bool = True) -> Frame:
         balls, winds = LogRolls(self._sweep).at(0)
         balls = balls if lights_dots else [ball | {"dot": None} for ball in balls]
         hidden = {"wind-known": Frame(data={"winds": winds})}
-        return Frame({"who": self._sweep.setup.who}, data={"rolls": balls, "loop": True}, when=hidden)
+        setup = self._sweep.setup
+        return Frame(
+            {"who": f"{setup.who}’s"},
+            flags=["walls"] if setup.walls else [],
+            data={"rolls": balls, "loop": True},
+            when=hidden,
+        )
 
 
 def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
@@ -87,10 +87,13 @@ def the_hidden_cause(values: Values) -> tuple[Picture, Picture]:
 
 
 def more_data(values: Values) -> tuple[Picture, Picture]:
-    logs = [log_of_size(size, values["seed"], values["walls"]) for size in (*LOG_SIZES, MOST_EPISODES)]
+    sizes = [size for size in (*LOG_SIZES, MOST_EPISODES) if size <= FIRST_EPISODES or not values["quiz"]]
+    logs = [swept(values | {"episodes": size}) for size in sizes]
     first = [log for log in logs if log.setup.episodes <= FIRST_EPISODES]
     caption = "The slope as the log grows. The band is its margin for chance."
-    before, after = (Picture(caption, {"tour_growth": growth_scene(each, _SLOPES)}) for each in (first, logs))
+    before, after = (
+        Picture(caption, {"growth": growth_scene(each, _SLOPES, not values["quiz"])}) for each in (first, logs)
+    )
     return before, after
 
 
@@ -117,24 +120,12 @@ def harder_nudges(values: Values) -> tuple[Picture, Picture]:
     return _after(_Log(values, noise=GENTLE_NOISE), _Log(values), captions)
 
 
-def _under(flags: Collection[str], plot: dict[str, Any]) -> dict[str, Any]:
-    """A scene as these flags would show it, whatever the student's own flags are."""
-
-    def settled(each: Conditional) -> Conditional:
-        return Conditional([{**item, "when": ""} for item in each.items if holds(item.get("when", ""), flags)])
-
-    layers = {name: settled(pieces) for name, pieces in plot["layers"].items()}
-    return plot | {"layers": layers, "about": settled(plot["about"])}
-
-
 def beyond_the_log(values: Values) -> tuple[Picture, Picture]:
-    plot = band_scene(automatic(values, 0), {"first": ""})
-    caption = "Dots are the log, the line is the prediction, and its band is the spread."
+    frame = Frame(plots={"band": band_scene(automatic(values, 0), {"first": ""})})
+    before, after = (settled(frame, flags, {}).plots for flags in ((), ("answers", "curve")))
     return (
-        Picture(caption, {"tour_band": _under((), plot)}),
-        Picture(
-            "The line marked “world” is what the ball really does.", {"tour_band": _under(("answers", "curve"), plot)}
-        ),
+        Picture("Dots are the log, the line is the prediction, and its band is the spread.", before),
+        Picture("The line marked “world” is what the ball really does.", after),
     )
 
 
@@ -153,16 +144,11 @@ def _first_picks(values: Values) -> dict[str, Any]:
 
 
 def choose_the_experiment(values: Values) -> tuple[Picture, Picture]:
-    study = study_of(values["first_nudges"], values["seed"])
-    return (
-        Picture(
-            f"The first {PER_ROUND} nudges that each way picks, for one log.", {"tour_picks": _first_picks(values)}
-        ),
-        Picture(
-            f"Each mark is one of the {STUDY_SEEDS} logs. Further left is better.",
-            {"tour_study": study_scene(study, mean_worst_errors(study))},
-        ),
-    )
+    before = Picture(f"The first {PER_ROUND} nudges that each way picks, for one log.", {"picks": _first_picks(values)})
+    if values["quiz"]:  # The study is slow, and would never be shown.
+        return before, before
+    plot = study_scene(studied(values), mean_worst_errors(studied(values)))
+    return before, Picture(f"Each mark is one of the {STUDY_SEEDS} logs. Further left is better.", {"study": plot})
 
 
 def the_adjustment(values: Values) -> tuple[Picture, Picture]:
@@ -171,8 +157,8 @@ def the_adjustment(values: Values) -> tuple[Picture, Picture]:
         adjusted(values), tuple(values["adjust"]), instrument, SERIES["state"] if instrument else _ADJUSTED
     )
     return (
-        Picture("A box marks a variable that we adjust for.", diagram=diagram(values, marked=False)),
-        Picture("", {"tour_estimate": plot}, diagram(values)),
+        Picture("A box marks a variable that we adjust for.", markup=diagram(values, marked=False)),
+        Picture("", {"estimate": plot}, diagram(values)),
     )
 
 
@@ -181,18 +167,18 @@ def the_back_door(values: Values) -> tuple[Picture, Picture]:
     return the_adjustment(values | {"adjust": list(CONTROLS["state"])})[0], the_adjustment(values)[1]
 
 
-PICTURES = (
-    what_the_log_says,
-    the_hidden_cause,
-    more_data,
-    watch_longer,
-    toss_a_coin,
-    harder_nudges,
-    beyond_the_log,
-    choose_the_experiment,
-    the_back_door,
-    the_adjustment,
-    the_adjustment,
-    the_adjustment,
-)
-"""For each step, what makes its pictures before the guess and after it."""
+PICTURES = {
+    "what-the-log-says": what_the_log_says,
+    "the-hidden-cause": the_hidden_cause,
+    "more-data": more_data,
+    "watch-longer": watch_longer,
+    "toss-a-coin": toss_a_coin,
+    "harder-nudges": harder_nudges,
+    "beyond-the-log": beyond_the_log,
+    "choose-the-experiment": choose_the_experiment,
+    "the-back-door": the_back_door,
+    "adjust-for-more": the_adjustment,
+    "adjust-for-the-noise": the_adjustment,
+    "follow-the-noise": the_adjustment,
+}
+"""Any other step has the picture that its link shows."""

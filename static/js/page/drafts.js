@@ -26,8 +26,8 @@ const asTexts = (state, names) => Object.fromEntries(names.map((name) => [name, 
 /** @type {(config: Config, name: string, state: State) => Record<string, string>} */
 function worldOf(config, name, state) {
   const world = asTexts(state, config.work[name].world);
-  for (const { kind, work, setting, into } of config.rules) {
-    if (kind === "Keep" && work === name) world[setting] = asText(state[into] ?? state[setting]);
+  for (const { kind, works, setting, into } of config.rules) {
+    if (kind === "Keep" && works.includes(name)) world[setting] = asText(state[into] ?? state[setting]);
   }
   for (const companion of config.work[name].companions) world[companion] = config.specs[companion].fingerprint ?? "";
   return world;

@@ -60,7 +60,7 @@ export function startPage(fetchBlock, loadBokeh = ({ addresses }) => loadScript(
   const [config, firstBlocks] = ["#config", "#blocks"].map((id) => JSON.parse(one(document, id).textContent));
   const { state, notes } = readLink(config, location.search);
   noteCutLink(config, notes);
-  showNotes(root, [...notes.values()]);
+  showNotes(root, [config.fault, ...notes.values()].filter(Boolean));
   putAwayUnwanted(root, flagsOf(config, state));
 
   async function plots() {

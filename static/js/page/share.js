@@ -58,6 +58,7 @@ export function bindShare(widget) {
     link.value = linkTo(config, withChanges(config, state, changes));
     code.value = snippet(link.value, option.dataset.height);
     said.value = "";
+    panel.elements.step.parentElement.hidden = true;
   }
 
   function followPlace() {

@@ -19,9 +19,10 @@ const FOLLOW = {
     }
     return { [setting]: Object.keys(letters).find((value) => letters[value] === (text[place] ?? BLANK)) };
   },
-  Keep({ setting, into, work }, before, now, opening) {
+  Keep({ setting, into, works }, before, now, opening) {
     if (opening) return {};
-    if (!now[work] || !before[work]) return before[work] ? { [into]: null } : {};
+    const [hadWork, hasWork] = [before, now].map((state) => works.some((/** @type {string} */ name) => state[name]));
+    if (!hadWork || !hasWork) return hadWork ? { [into]: null } : {};
     const kept = before[into] ?? before[setting];
     return { [into]: kept === now[setting] ? null : kept };
   },

@@ -28,7 +28,7 @@ function readNumber(spec, text) {
  * @type {(spec: Spec, written: string) => any}
  */
 export function readValue(spec, written) {
-  const text = written.trim().toLowerCase().replaceAll("−", "-");
+  const text = spec.verbatim ? written : written.trim().toLowerCase().replaceAll("−", "-");
   const items = text.split(/\s*,\s*/).filter(Boolean);
   switch (spec.kind) {
     case "switch":

@@ -2,7 +2,8 @@
 import { unpack } from "./blocks.js";
 import { explain } from "./download.js";
 
-const MOST_BLOCKS = 120; // more than are ever wanted at once
+const MOST_BLOCKS = 120; // beside those that are needed
+const MOST_NEEDED = 16; // at a time
 const MOST_AHEAD = 4; // at a time, which leaves some of a browser's six connections free
 const FIRST_RETRY = 500; // ms, doubled at each failure in a row
 const LONGEST_RETRY = 8000;
@@ -45,7 +46,7 @@ export class Store {
     if (String(needed) !== String(this.#needed)) this.#declined.clear();
     this.#needed = needed;
     const isMissing = (/** @type {string} */ key) => !this.get(key);
-    let wanted = needed.filter(isMissing);
+    let wanted = needed.filter(isMissing).slice(0, MOST_NEEDED);
     if (needed.every((key) => this.get(key)?.block)) {
       wanted = [...new Set(ahead)].filter((key) => isMissing(key) && !this.#declined.has(key)).slice(0, MOST_AHEAD);
     }
@@ -85,7 +86,8 @@ export class Store {
   /** @param {string} key @param {{ block?: import("./blocks.js").Block, error?: string }} entry */
   #keep(key, entry) {
     this.#entries.set(key, entry);
-    if (this.#entries.size > MOST_BLOCKS) this.#entries.delete([...this.#entries.keys()][0]);
+    const spare = [...this.#entries.keys()].filter((each) => !this.#needed.includes(each));
+    if (spare.length > MOST_BLOCKS) this.#entries.delete(spare[0]);
   }
 
   /** @param {string} key @param {import("./download.js").Failure} failure */

@@ -12,11 +12,11 @@ function settingsOf({ config }, part) {
 
 /**
  * A name that differs whenever the content does: `stem`, and each of the settings that is not at its default.
- * @type {(widget: Widget, stem: string, part: string, more?: string[]) => string}
+ * @type {(widget: Widget, stem: string, part: string, more?: string[], values?: State) => string}
  */
-export function fileName(widget, stem, part, more = []) {
+export function fileName(widget, stem, part, more = [], values = widget.state) {
   const { specs } = widget.config;
-  const state = settingsOfPart(widget.config, part, widget.state);
+  const state = settingsOfPart(widget.config, part, values);
   const names = [...new Set([...settingsOf(widget, part), ...more])];
   const changed = names.filter((name) => !same(state[name], specs[name].default));
   return ["nudgelab", stem, ...changed.map((name) => `${name}=${asText(state[name])}`)].join("-");

@@ -26,4 +26,14 @@ export const extensions = {
    * @type {Record<string, (part: Part) => unknown>}
    */
   setUp: {},
+  /**
+   * Each gives further flags for a state.
+   * @type {((config: Config, state: State) => string[])[]}
+   */
+  flags: [],
+  /**
+   * Each is called before the parts show their frames, and gives the keys of any further blocks that it needs.
+   * @type {((widget: Widget) => string[])[]}
+   */
+  beforeParts: [],
 };

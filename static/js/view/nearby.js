@@ -4,7 +4,7 @@ import { isShowing, one, targetOf } from "./dom.js";
 /** @param {Widget} widget */
 export function followControls(widget) {
   const note = (/** @type {Event} */ event) => {
-    const control = targetOf(event, "button, a, input, [data-pick]");
+    const control = targetOf(event, "button, a, input, textarea, [data-pick]");
     if (control && !control.closest("[data-nearby]")) widget.lastControl = control;
   };
   for (const type of ["click", "input", "change"]) widget.root.addEventListener(type, note, true);

@@ -29,7 +29,9 @@ export function offerUndo(widget) {
     const lost = [];
     for (const name of names) {
       const count = lostEntries(config, name, before[name], now[name]);
-      const isBeingEdited = one(root, `[data-setting=${name}]:focus`); // A field has an undo of its own.
+      // A field has an undo of its own, and to change one's answer is not to lose it.
+      const isBeingEdited =
+        one(root, `[data-setting=${name}]:focus`) || widget.lastControl?.closest(`[data-edits=${name}]`);
       if (count && !isBeingEdited) lost.push([name, count]);
     }
     if (lost.length) {

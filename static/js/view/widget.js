@@ -10,6 +10,7 @@ import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
 import { all, isShowing, one } from "./dom.js";
 import { preparePrinting } from "./downloads.js";
+import { extensions } from "./extensions.js";
 import { Part } from "./part.js";
 import { offerUndo } from "./undo.js";
 
@@ -89,14 +90,16 @@ export class Widget extends EventTarget {
 
   render() {
     const { config, state, store } = this;
-    this.flags = new Set([...flagsOf(config, state), ...this.#ownFlags]);
+    const more = extensions.flags.flatMap((flagsFor) => flagsFor(config, state));
+    this.flags = new Set([...flagsOf(config, state), ...more, ...this.#ownFlags]);
     this.#anchor.measure();
     this.#showMarkup();
     showControls(this);
+    const needed = extensions.beforeParts.flatMap((extension) => extension(this));
     const parts = all(this.root, "[data-part]")
       .filter(isShowing)
       .map((each) => this.partOf(each));
-    const needed = parts.map((part) => this.#showPart(part));
+    needed.push(...parts.map((part) => this.#showPart(part)));
     if (one(this.root, "[data-plot]")) needed.push(PLOTS);
     this.#anchor.restore();
     const ahead = () => parts.flatMap(({ name }) => keysAround(config, name, state, this.activeSlider));

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import RANGES, world_for
-from nudgelab.app.lessons.homework import WORLD
+from nudgelab.app.lessons.lesson import WORLD
 from nudgelab.app.page.links import read_link
 from nudgelab.app.page.schema import DEFAULTS, DERIVED
 from nudgelab.app.settings.conditions import flags_of

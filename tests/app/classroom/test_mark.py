@@ -8,11 +8,11 @@ import pytest
 from linearmodels.iv import IV2SLS
 from nudgelab import sim
 from nudgelab.app.classroom.assignment import link_to, world_for
-from nudgelab.app.classroom.work import homework_key
 from nudgelab.app.lessons.cases.deck import fingerprint, read_deck
-from nudgelab.app.lessons.tour.steps import STEPS, answer_key
 from nudgelab.app.page.schema import DEFAULTS
 from nudgelab.sim.choice import score, standard_cases
+from support.frames import tour_quiz
+from support.truth import homework_key
 
 DATA = Path(__file__).parents[2] / "data"
 URL = "https://example.edu/lab/"
@@ -37,10 +37,10 @@ def test_a_student_who_follows_the_page_with_other_software_gets_full_marks(run,
 
 
 @pytest.mark.parametrize("world", [{}, {"noise": 0}, {"who": "coin", "noise": 0}, {"episodes": 30, "cancel": -1}])
-def test_the_key_is_the_reports(world):
-    readouts = sim.analyse(**world).readouts()
-    key = homework_key(DEFAULTS | world)
-    assert key == pytest.approx({name: readouts[f"slope_{name}"] for name in key}, abs=1e-7)
+def test_the_key_is_the_reports(mark, world):
+    link = "/?view=homework&state_slope=1&" + "&".join(f"{name}={value}" for name, value in world.items())
+    keys = {each["question"].split()[0]: each["key"] for each in mark(("s01", link))["s01"]["homework"]["answers"]}
+    assert keys == pytest.approx({name: key for name, key in homework_key(DEFAULTS | world).items() if key is not None})
 
 
 def test_tolerance_blanks_and_typos(mark):
@@ -48,7 +48,7 @@ def test_tolerance_blanks_and_typos(mark):
     near, far = mark(*rows).values()
     assert [each["right"] for each in near["homework"]["answers"]] == [True, None, None]
     assert [each["right"] for each in far["homework"]["answers"]] == [False, False, None]
-    assert far["notes"] == ['the belief slope is not a number: "dunno"']
+    assert far["notes"] == ['the answer to "belief slope" is not a number: "dunno"']
     assert mark(*rows, flags=["--tolerance", 0.02])["far"]["homework"]["right"] == 1
 
 
@@ -130,11 +130,11 @@ def test_choices_are_marked_only_against_their_own_deck(run, mark):
 
 
 def test_predictions_in_new_and_released_links(mark):
-    key = answer_key(DEFAULTS | {"seed": 3}, [1, 2, 4])
+    key = {step: tour_quiz(step, seed=3).key.letters[0] for step in (1, 2, 4)}
     wrong = "a" if key[2] != "a" else "b"
     new, old = mark(("new", f"/?seed=3&guesses={key[1]}{wrong}s"), ("old", f"/?seed=3&step=4&guess={key[4]}")).values()
     assert [each["right"] for each in new["tour"]["answers"][:4]] == [True, False, None, None]
-    assert (old["tour"]["right"], old["tour"]["out_of"]) == (1, len(STEPS))
+    assert (old["tour"]["right"], old["tour"]["out_of"]) == (1, 12)
 
 
 def test_predictions_are_marked_in_the_world_that_the_tour_kept(mark):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import pytest
 from nudgelab.app.classroom.assignment import link_to, world_for
-from nudgelab.app.classroom.work import homework_key
+from support.truth import homework_key
 
 TABLES = Path(__file__).parents[2] / "data" / "hand-ins"
 URL = "https://example.edu/lab/"

@@ -12,7 +12,6 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 from nudgelab.app.errors import UserError
-from nudgelab.app.lessons.tour.steps import quiz
 from nudgelab.app.live import game, pages
 from nudgelab.app.live.archive import RESTART_MINUTES, Archive
 from nudgelab.app.live.lecture import MOST_VOTERS, ClassGame, Lecture, Poll, Question, WorldSettings
@@ -26,7 +25,7 @@ from nudgelab.sim import play
 from nudgelab.sim.choice import standard_cases
 from nudgelab.sim.choice.generate import NEAR_TIE_SPAN
 from nudgelab.sim.world import FLOOR
-from support.frames import SERVED, frames, unpack
+from support.frames import SERVED, frames, tour_quiz, unpack, words_of
 from support.systems import WINDOWS, user_folders_in
 
 QUESTION = Question(
@@ -108,11 +107,11 @@ def test_a_vote_belongs_to_one_question_which_the_csv_tells_from_any_other():
 
 
 def test_questions_are_those_of_the_tour_and_of_the_deck_in_use():
-    step, expected = asked("tour", step=4, seed=3), quiz(4, {"seed": 3})
+    step, expected = asked("tour", step=4, seed=3), tour_quiz(4, seed=3)
     assert (step.prompt, tuple(step.options.values()), step.right) == (
-        expected.question,
-        expected.options,
-        [expected.right],
+        words_of(expected.question),
+        tuple(expected.options.values()),
+        list(expected.key.letters),
     )
     deck = standard_cases()
     for case, risks in enumerate(deck.risks, 1):

@@ -150,7 +150,7 @@ def test_bad_messages_end_only_their_own_connection(server):
         for message in ("{", "[]", '{"do": "toss"}', "[" * 500):
             assert await closing_code(message) == REFUSED
         assert await closing_code(*['{"ballot": ""}'] * (2 * MOST_MESSAGES + 1)) == REFUSED
-        assert await closing_code("x" * 600) in (1009, None)
+        assert await closing_code("x" * 5000) in (1009, None)
         assert await closing_code(cookie="other=1") == NO_COOKIE
         for rolls in ("nan", "9", "0," * 10 + "0"):
             await phone.send(rolls=rolls)

@@ -61,7 +61,7 @@ def test_no_wind_is_sent(seed):
     values = opened(random_quiz(seed) | {"step": 2, "hide": ["wind"]}, BUSY)
     wind = wind_at(values)
     for path, value in received(["wind"], values):
-        if path[0] == "play" or path == ("homework_log", "data", "dice"):  # Each is needed for its task.
+        if path[0] == "play" or "explored" in path or path == ("homework_log", "data", "dice"):  # for its task
             continue
         assert not {"wind", "winds", "dice", "replay_wind", "replay_from_wind", "replay_from_kicks", "cloud"} & set(
             path

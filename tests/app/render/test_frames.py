@@ -18,6 +18,8 @@ from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
 from support.frames import SERVED, unpack
 
+OF_SCRIPTS = ("lost", "fetching", "of-the-tour", "worked", "recap", "reveals", "marked", "typed", "stale", "settled")
+OF_SCRIPTS += ("revealed",)
 MARKUP = str(markup_of(SERVED).root)
 
 
@@ -59,7 +61,7 @@ def all_frames(part):
 
 def is_flag(term):
     name, equals, text = term.removeprefix("!").partition("=")
-    if name + equals + text in (*DERIVED, "lost", "fetching", *SPECS):
+    if name + equals + text in (*DERIVED, *OF_SCRIPTS, *SPECS) or name == "response":
         return True
     if name.endswith(".length"):
         return SPECS.get(name.removesuffix(".length"), {}).get("kind") in ("names", "numbers") and text.isdecimal()

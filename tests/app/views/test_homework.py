@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from nudgelab import sim
-from nudgelab.app.lessons.homework import read_slope
+from nudgelab.app.lessons.responses import read_number
 from support.claims import figures_in, label
 from support.frames import frames
 
@@ -37,4 +37,4 @@ def test_the_log_has_the_dice_and_nothing_that_is_hidden():
     ],
 )
 def test_a_typed_slope(typed, slope):
-    assert read_slope(typed) == slope
+    assert read_number(typed) == slope

@@ -3,24 +3,24 @@
 import json
 import re
 from functools import cache
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 from nudgelab import sim
+from nudgelab.app.classroom.assignment import world_for
 from nudgelab.app.lessons.adjusting import adjustment_verdict, instrument_verdict
-from nudgelab.app.lessons.tour.quizzes import study_of
-from nudgelab.app.lessons.tour.steps import STEPS, answer_key, quiz
+from nudgelab.app.lessons.lesson import start_of
+from nudgelab.app.lessons.readouts import fixed
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.requests import first_requests, request_for
 from nudgelab.app.page.schema import opened
 from nudgelab.app.views.log.scenes import truth_lines
-from nudgelab.app.views.tour import explore_query
 from nudgelab.sim.calm import GRID, TRUTH, WALL_NUDGE
 from nudgelab.sim.spending import AUTOMATIC
 from scipy import stats
 from support.claims import figures_in, label
-from support.frames import frames, unpack
+from support.frames import slide as shown
+from support.frames import tour_quiz, unpack
 
 LOGS = [{}, {"seed": 5, "episodes": 30}, {"seed": 2, "episodes": 30}, {"seed": 1, "walls": False}]
 TRUE_EFFECT = (1 - np.exp(-0.35 * 2)) / 0.35
@@ -46,9 +46,8 @@ def plain(text):
 
 class Slide:
     def __init__(self, step, settings):
-        block = frames("tour", step=step, **settings)
-        self.before, self.after = block["none"], block["skip"]
-        self.right = quiz(step, settings).right
+        self.before, self.after = shown(step=step, **settings)
+        self.right = self.after.data["key"]["letters"][0]
         assert f"right={self.right}" in self.after.flags
 
     def asks_with(self, *figures):
@@ -57,7 +56,7 @@ class Slide:
 
     def explains_with(self, *figures):
         """Any figures after these are in sentences that test_truth.py checks."""
-        assert figures_in(self.after.text["verdict"])[: len(figures)] == list(figures)
+        assert figures_in(self.after.text["why"])[: len(figures)] == list(figures)
         return self
 
     @property
@@ -72,8 +71,8 @@ class Slide:
 
 def check_log_plot(frame, *slopes):
     """The description and the drawing both hold just these lines."""
-    assert figures_in(frame.about["tour_log"])[2:] == list(slopes)
-    drawn = [np.diff(each["y"])[0] / np.diff(each["x"])[0] for each in frame.plots["tour_log"]["layers"]["lines"]]
+    assert figures_in(frame.about["log"])[2:] == list(slopes)
+    drawn = [np.diff(each["y"])[0] / np.diff(each["x"])[0] for each in frame.plots["log"]["layers"]["lines"]]
     assert sorted(set(np.round(drawn, 2))) == pytest.approx(sorted(set(np.round(slopes, 2))), abs=0.011)
 
 
@@ -103,7 +102,7 @@ def test_step_3_finds_that_more_data_leaves_the_gap():
     first, last = (TRUE_EFFECT - fit.slope for fit in (small, large))
     slide.asks_with(1, 1000, first, 200_000).answers(last / first)
     slide.explains_with(last, 2 * small.robust_error, 2 * large.robust_error)
-    assert [figures_in(each.about["tour_growth"])[1] for each in (slide.before, slide.after)] == [1000, 200_000]
+    assert [figures_in(each.about["growth"])[1] for each in (slide.before, slide.after)] == [1000, 200_000]
 
 
 @pytest.mark.parametrize("settings", LOGS, ids=label)
@@ -111,7 +110,7 @@ def test_step_4_guesses_the_wind(settings):
     log, slide = sim.analyse(**settings, watched=12), Slide(4, settings)
     state, belief = log.fits["state"].slope, log.fits["belief"].slope
     slide.asks_with(1.2, 1).explains_with(belief, TRUE_EFFECT, 100 * log.unexplained_belief).answers(belief)
-    assert ("Really" in slide.after.text["verdict"]) == (sim.average_effect(**settings, watched=12) > 1.43)
+    assert ("Really" in slide.after.text["why"]) == (sim.average_effect(**settings, watched=12) > 1.43)
     check_log_plot(slide.before, state, *truths(**settings, watched=12))
     check_log_plot(slide.after, state, belief, *truths(**settings, watched=12))
 
@@ -125,14 +124,14 @@ def test_steps_5_and_6_are_trials_with_gentle_and_hard_nudges(settings):
         Slide(6, settings),
     )
     fifth.explains_with(1, gentle, TRUE_EFFECT).answers(gentle)
-    assert "randomised trial" in fifth.after.text["verdict"]
-    assert figures_in(fifth.after.text["verdict"])[-1] == sim.analyse(**coins[0]).log_cost
+    assert "randomised trial" in fifth.after.text["why"]
+    assert figures_in(fifth.after.text["why"])[-1] == sim.analyse(**coins[0]).log_cost
     sixth.explains_with(gentle, hard, TRUE_EFFECT).answers(round(hard, 2) - round(gentle, 2))
     check_log_plot(fifth.before, slopes_of(**settings)["state"], TRUE_EFFECT)
     for frame in fifth.after, sixth.before:
         check_log_plot(frame, gentle, *truths(**coins[0]))
     check_log_plot(sixth.after, hard, *truths(**coins[1]))
-    assert sixth.after.plots["tour_log"]["x"][1] > sixth.before.plots["tour_log"]["x"][1]
+    assert sixth.after.plots["log"]["x"][1] > sixth.before.plots["log"]["x"][1]
 
 
 @pytest.mark.parametrize("settings", [{}, {"seed": 3, "first_nudges": 4}, {"seed": 7}], ids=label)
@@ -142,9 +141,9 @@ def test_step_7_looks_beyond_the_log(settings):
     slide.asks_with(len(first.nudges), 0.8).explains_with(error, spread).answers(error / spread)
     assert first.nudges.max() < WALL_NUDGE and (first.members[:, -1] > TRUTH[-1] + 0.5).all()
     for frame, revealed in (slide.before, False), (slide.after, True):
-        curves = [each["y"] for each in frame.plots["tour_band"]["layers"]["lines"] if len(each["x"]) == len(GRID)]
+        curves = [each["y"] for each in frame.plots["band"]["layers"]["lines"] if len(each["x"]) == len(GRID)]
         assert revealed == any(np.allclose(curve, TRUTH, atol=1e-3) for curve in curves)
-        assert len(figures_in(frame.about["tour_band"])) == (4 if revealed else 2)
+        assert len(figures_in(frame.about["band"])) == (4 if revealed else 2)
 
 
 def test_step_8_judges_the_strategies_on_twenty_logs():
@@ -154,15 +153,15 @@ def test_step_8_judges_the_strategies_on_twenty_logs():
     random, disagreement, gaps = worst = [study.after[name].worst for name in ("random", "disagreement", "gaps")]
     assert gaps.mean() < disagreement.mean() < random.mean() and slide.answer == "Fill the gaps"
     slide.asks_with(8, 4, 20).explains_with(*np.mean(worst, axis=1), (gaps < disagreement).sum(), 20)
-    assert set(slide.before.plots) == {"tour_picks"} and set(slide.after.plots) == {"tour_study"}
+    assert set(slide.before.plots) == {"picks"} and set(slide.after.plots) == {"study"}
     picks = [sorted(each.nudges[-4:]) for each in sim.spend(AUTOMATIC, **settings, rounds=1).after.values()]
-    assert figures_in(slide.before.about["tour_picks"]) == np.ravel(picks).tolist()
-    drawn = [each["x"] for each in slide.after.plots["tour_study"]["layers"]["marks"]]
+    assert figures_in(slide.before.about["picks"]) == np.ravel(picks).tolist()
+    drawn = [each["x"] for each in slide.after.plots["study"]["layers"]["marks"]]
     assert np.allclose(drawn, worst, atol=1e-3)
 
 
 def test_exploring_step_8_opens_the_study_that_its_answer_rests_on():
-    assert dict(parse_qsl(explore_query(STEPS[7], PageConfig().specs)))["open"] == "study"
+    assert shown(step=8, seed=3, first_nudges=4)[1].data["explored"]["open"] == ["study"]
 
 
 @pytest.mark.parametrize("settings", LOGS, ids=label)
@@ -177,10 +176,10 @@ def test_steps_9_to_12_ask_about_one_adjustment_each(step, settings):
     results, slide = sim.adjustments(**settings, **log), Slide(step, settings)
     found, usual = results[given] if given else results.instrument, results[["velocity"]]
     verdict = adjustment_verdict(results, given) if given else instrument_verdict(results)
-    assert plain(verdict) in plain(slide.after.text["verdict"])
+    assert plain(verdict) in plain(slide.after.text["why"])
     assert not slide.before.plots and "dag-open" not in slide.before.html["diagram"]
     told = [figure for each in (found, usual) for figure in (each.slope, 2 * each.robust_error)]
-    assert figures_in(slide.after.about["tour_estimate"]) == [TRUE_EFFECT, *told]
+    assert figures_in(slide.after.about["estimate"]) == [TRUE_EFFECT, *told]
     if step == 9:
         assert slide.answer == "The wind"
         assert "wind held" in slide.after.html["diagram"] and "wind held" not in slide.before.html["diagram"]
@@ -196,50 +195,41 @@ def packed(step, hide=()):
 
 
 def test_the_key_keeps_the_released_letters():
-    assert "".join(answer_key({}).values()) == "cccbcacc" + "baac"
-    assert not any(quiz(step, {}).also_right for step in range(1, 13))
-    assert [plain(each) for each in quiz(8, {}).options] == ["Random", "Disagreement", "Fill the gaps"]
+    assert [tour_quiz(step).key.letters for step in range(1, 13)] == list("cccbcacc" + "baac")
+    assert list(tour_quiz(8).options.values()) == ["Random", "Disagreement", "Fill the gaps"]
 
 
-def test_the_key_works_out_only_what_is_asked_and_ignores_her_world(monkeypatch):
-    asked = answer_key({"seed": 77}, [1, 4])
-    monkeypatch.setattr(sim, "analyse", None)
-    assert answer_key({"seed": 77, "friction": 0.8, "noise": 1, "first_nudges": 5}, [1, 4]) == asked == {1: "c", 4: "b"}
-    with pytest.raises(ValueError, match="step must be from 1 to 12, not 0"):
-        quiz(0, {})
-
-
-def accepted(block):
-    ticked = sorted(flag[-1] for flag in block["skip"].flags if flag.startswith("right="))
-    assert ticked == [letter for letter in "abc" if block[letter].text["outcome"] == "Right."]
-    return "".join(ticked)
+def test_the_tour_ignores_her_other_controls():
+    assert tour_quiz(4, seed=77, friction=0.8, noise=1, who="coin", first_nudges=5) == tour_quiz(4, seed=77)
 
 
 @pytest.mark.parametrize(("step", "seed", "episodes", "sound"), [(6, 403606, 127, "a"), (12, 857684, 246, "c")])
 def test_a_lucky_log_does_not_make_the_sound_prediction_wrong(step, seed, episodes, sound):
-    lucky, long = (frames("tour", step=step, seed=seed, episodes=size) for size in (episodes, 10_000))
-    assert (accepted(long), set(accepted(lucky))) == (sound, {"b", sound})
-    assert f"A long log gives {sound.upper()}" in lucky["skip"].text["verdict"]
-    assert "long log" not in long["skip"].text["verdict"]
+    lucky, long = (tour_quiz(step, seed=seed, episodes=size) for size in (episodes, 10_000))
+    assert (long.key.letters, lucky.key.letters) == (sound, f"b{sound}")
+    assert f"A long log gives {sound.upper()}" in lucky.why and "long log" not in long.why
 
 
 def test_step_8_draws_no_moral_from_a_tie():
-    settings = {"seed": 3, "first_nudges": 4}
-    after, block = study_of(**settings).after, frames("tour", step=8, **settings)
+    after, asked = sim.study(seed=3, first_nudges=4).after, tour_quiz(8, seed=3, first_nudges=4)
     assert stats.ttest_rel(after["disagreement"].worst, after["gaps"].worst).pvalue > 0.2
-    verdict = block["skip"].text["verdict"]
-    assert accepted(block) == "bc" and "too close to call" in verdict and "guide" not in verdict
+    assert asked.key.letters == "cb" and "too close to call" in asked.why and "guide" not in asked.why
 
 
-def test_each_guess_is_judged():
-    outcomes = {guess: frame.text.get("outcome") for guess, frame in frames("tour", step=4).items()}
-    assert outcomes == {
-        "none": None,
-        "a": "Not quite: it is B.",
-        "b": "Right.",
-        "c": "Not quite: it is B.",
-        "skip": "It is B.",
-    }
+@pytest.mark.parametrize("student", ["s01", "s02", "s03"])
+def test_in_an_assigned_world_each_step_asks_about_that_world_and_gives_away_no_other(student):
+    world = world_for(student, 0)
+    link = {"start": start_of(world), "seed": world["seed"], "quiz": True}
+    log = sim.analyse(**world)
+    coin = sim.analyse(**world | {"who": "coin", "noise": 0.5}).fits["state"].slope
+    secrets = {fixed(each) for each in (log.true_effect, coin, abs(log.gap.total))} - {fixed(log.fits["state"].slope)}
+    for step in range(1, 13):
+        before, after = shown(step=step, **link)
+        said = " ".join([*before.text.values(), *before.about.values()])
+        assert vars(before).keys() == vars(after).keys() and after.text == before.text and "key" not in after.data
+        assert step == 8 or not secrets & set(re.findall(r"−?\d+\.\d+", said)), (step, said)
+        assert "truth" not in [each["text"] for plot in after.plots.values() for each in plot["layers"]["labels"]]
+    assert log.fits["state"].slope in figures_in(shown(step=1, **link)[0].text["question"])
 
 
 @pytest.mark.parametrize("step", [1, 2, 5, 6])
@@ -248,7 +238,7 @@ def test_no_wind_shows_or_is_sent_when_it_is_hidden(step):
     telltale = re.compile(r"wind-\d|winds\"|wind blows (left|right)|[Bb]lue")
     assert telltale.search(json.dumps(unpack(packed(step)), default=list))
     assert not telltale.search(json.dumps(unpack(packed(step, ("wind",))), default=list))
-    for frame in frames("tour", step=step, hide=["wind"]).values():
+    for frame in shown(step=step, hide=["wind"]):
         assert frame.plots and not telltale.search(json.dumps(vars(frame), default=list))
 
 
@@ -262,4 +252,4 @@ def test_there_is_no_tour_when_the_answers_are_hidden():
 
 
 def test_the_whole_tour_is_small_enough_for_a_file():
-    assert sum(len(packed(step)) for step in range(1, len(STEPS) + 1)) < 130_000
+    assert sum(len(packed(step)) for step in range(1, 13)) < 130_000

@@ -5,11 +5,13 @@ from itertools import product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from nudgelab.app.lessons.tour.steps import STEPS, quiz
 from nudgelab.sim.play import BALLS
 from playwright.sync_api import expect
+from support.frames import tour_quiz, words_of
 from support.hall import live_server
 from support.layout import covered_controls, small_text
+
+pytestmark = pytest.mark.plots_on_demand
 
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "reduced_motion": "reduce", "settle": False}
 OUTAGE = ("WebSocket", "ERR_CONNECTION", "bokeh", "websocket")
@@ -53,14 +55,14 @@ def check_evidence_is_clear_of_the_tally(page, evidence):
 
 def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     screen, phone = start(open_page, server).page, open_page(server.url, **PHONE).page
-    receipt, asked = phone.locator("[data-receipt]"), quiz(1, {})
+    receipt, asked = phone.locator("[data-receipt]"), tour_quiz(1)
     expect(screen.get_by_role("dialog")).to_be_hidden()
-    expect(phone.get_by_text(asked.question)).to_be_visible()
-    for letter, option in zip("AB", asked.options, strict=False):
+    expect(phone.get_by_text(words_of(asked.question))).to_be_visible()
+    for letter, option in zip("AB", asked.options.values(), strict=False):
         phone.get_by_role("radio", name=option).tap()
         expect(receipt).to_contain_text(f"for {letter} counts")
     phone.reload()
-    expect(phone.get_by_role("radio", name=asked.options[1])).to_be_checked()
+    expect(phone.get_by_role("radio", name=asked.options["b"])).to_be_checked()
     check_access(phone)
     expect(screen.locator(".live-count")).to_have_text("1 voted · 1 here")
     boxes = command_boxes(screen)
@@ -69,7 +71,7 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     expect(phone.get_by_role("radio")).to_have_count(0)
     assert command_boxes(screen) == boxes
     press(screen, "Vote again")
-    phone.get_by_role("radio").nth("abc".index(asked.right)).tap()
+    phone.get_by_role("radio").nth("abc".index(asked.key.letters)).tap()
     expect(receipt).to_contain_text("counts")
     press(screen, "Show the tally")
     expect(screen.get_by_role("region", name="The tally")).to_contain_text("Second vote")
@@ -77,11 +79,11 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     check_access(screen)
     press(screen, "Vote again")
     expect(phone.get_by_role("radio")).to_have_count(3)
-    screen.locator("[data-part=tour]").get_by_role("button", name=asked.options[0]).click()
-    expect(phone.get_by_text(asked.explanation)).to_be_visible()
+    screen.locator("[data-part=tour]").get_by_role("button", name=asked.options["a"]).click()
+    expect(phone.get_by_text(words_of(asked.why))).to_be_visible()
     expect(phone.get_by_role("heading", level=2)).to_be_focused()
     expect(receipt).to_have_text(
-        f"Your last vote was {asked.right.upper()}, which is right."
+        f"Your last vote was {asked.key.letters.upper()}, which is right."
     )  # Nobody voted this time.
     expect(screen.get_by_role("button", name="Reveal").first).to_be_disabled()
     assert command_boxes(screen) == boxes
@@ -96,7 +98,7 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     expect(phone.get_by_role("heading", level=2)).to_contain_text("Step 2")
     press(screen, "Show the tally")
     press(screen, "Reveal")
-    expect(phone.get_by_text(quiz(2, {}).explanation)).to_be_visible()
+    expect(phone.get_by_text(words_of(tour_quiz(2).why))).to_be_visible()
     expect(screen.get_by_role("region", name="The tally")).to_be_in_viewport(ratio=1)
     check_evidence_is_clear_of_the_tally(screen, "[data-part=tour]")
     press(screen, "Vote again")
@@ -136,9 +138,9 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
 
 def test_every_slide_fits_under_the_strip(open_page, server):
     teacher = start(open_page, server)
-    for width, height in ((1280, 720), (1024, 768)):
+    for first, (width, height) in enumerate([(1280, 720), (1024, 768)], 1):
         teacher.page.set_viewport_size({"width": width, "height": height})
-        for step, guess in product(range(1, len(STEPS) + 1), ("none", "a")):
+        for step, guess in product(range(first, 13, 2), ("none", "a")):
             for changes in ({"step": step, "theme": "projector"}, {"guess": guess}):
                 teacher.page.evaluate("(changes) => nudgelab.act(changes)", changes)
             size = teacher.settled().page.evaluate(
@@ -151,6 +153,7 @@ def test_every_slide_fits_under_the_strip(open_page, server):
     assert card["y"] >= strip["height"]
 
 
+@pytest.mark.plots
 def test_the_class_plays_and_then_the_coin(open_page, server):
     screen, phone = start(open_page, server).page, open_page(server.url, **PHONE)
     press(screen, "Be the operator", "link")

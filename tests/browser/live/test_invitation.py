@@ -1,7 +1,10 @@
 """The teacher's screen follows a change of network."""
 
+import pytest
 from playwright.sync_api import expect
 from support.hall import fetch, live_server
+
+pytestmark = pytest.mark.plots_on_demand
 
 
 def test_the_address_and_the_code_change_without_a_reload(open_page, tmp_path):

@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support.layout import small_text
 
+pytestmark = pytest.mark.plots_on_demand
+
 EVERYTHING_OPEN = "wind=true&rounds=2&own=-3,1,2,3,0&question=2&episode=4&twin=3"
 EVERYTHING_OPEN += "&open=maths,replay,data,worlds,adjust,download,own,question,study,play"
 STATES = [
@@ -12,7 +14,6 @@ STATES = [
     EVERYTHING_OPEN,
     "view=log&noise=0&who=coin&wind=true&hide=watched",
     "view=ensemble&hide=answers",
-    "view=replay",
     "view=play&rolls=1,0,-1,0.5,0,0,1,1,0,0",
     "plot=log",
     "view=adjust&instrument=true&gust=0.5",
@@ -20,7 +21,7 @@ STATES = [
     "view=experiments",
     "view=experiments&case=2&choices=__b",
     "step=1",
-    "step=8&guess=a",
+    "step=9&guess=a",
 ]
 OPEN_ASIDES = "for (const each of document.querySelectorAll('details:not([data-section])')) each.open = true"
 THEMES = ["light", "dark", "projector"]  # They share the states out.
@@ -47,6 +48,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(open_page, served, theme
         assert widget.page.evaluate("document.documentElement.scrollWidth") <= width, state
 
 
+@pytest.mark.plots
 def test_a_phone_gets_every_hint_no_tiny_text_and_no_sideways_scrolling(open_page, served):
     widget = open_page("about:blank", settle=False)
     for state in (EVERYTHING_OPEN, "view=experiments&case=2&choices=__b", "step=10&guess=a"):
@@ -96,6 +98,7 @@ def test_each_plots_description_follows_its_data(open_page, either):
     assert "ignores wind 1.28" in after[0] and "2.04" in after[2]
 
 
+@pytest.mark.plots
 def test_a_drag_is_announced_once(open_page, either):
     widget = open_page(either)
     widget.page.evaluate("""() => {

@@ -1,8 +1,11 @@
 """A closed tab or a reloaded frame loses no work, and nobody is handed another's work unasked."""
 
+import pytest
 from playwright.sync_api import expect
 from support.servers import static_host
 from support.widget import Widget
+
+pytestmark = pytest.mark.plots_on_demand
 
 HOMEWORK = "?view=homework&seed=77&friction=0.5&hide=answers,seed"
 

@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.plots_on_demand
+
 MANGLED = {  # query: (the setting that the note names, the slope that shows)
     "noise=999&watched=12": ("noise", "0.30"),
     "noise=0,35": ("noise", "0.13"),

@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 from support.secrets import answers_at, random_quiz, wind_at
 from support.servers import nudgelab_server
 
+pytestmark = pytest.mark.plots_on_demand
+
 ON_SHOW = Path(__file__).with_name("on-show.js").read_text(encoding="utf-8")
 OPEN_ASIDES = "for (const each of document.querySelectorAll('.aside')) each.open = true; nudgelab.render()"
 BAND_COLOURS = {"#17519f", "#b23413"}
@@ -45,11 +47,13 @@ def check_quiz(widget, address, quiz, hidden):
 
 
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.plots
 def test_hidden_by_the_link(open_page, served, seed):
     quiz = random_quiz(seed)
     check_quiz(open_page("about:blank", settle=False), served, quiz, quiz["hide"])
 
 
+@pytest.mark.plots
 def test_hidden_by_the_flag(open_page):
     quiz = random_quiz(3) | {"hide": [], "wind": True, "step": 1}
     with nudgelab_server("--hide", "answers,wind") as server:

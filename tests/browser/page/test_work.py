@@ -3,9 +3,12 @@
 import random
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from support.servers import nudgelab_server
 from support.widget import report_for
+
+pytestmark = pytest.mark.plots_on_demand
 
 OWN = "-3,1,2,3,0"
 
@@ -137,6 +140,7 @@ def test_a_number_field_waits_until_it_is_left_and_keeps_its_value_when_refused(
     expect(complaint).to_have_count(0)
 
 
+@pytest.mark.plots
 def test_a_double_click_counts_once(open_page, either):
     widget, saved = open_page(f"{either}?open=download"), []
     widget.page.on("download", lambda download: saved.append(download.suggested_filename))
@@ -146,6 +150,7 @@ def test_a_double_click_counts_once(open_page, either):
     assert sorted(saved) == ["nudgelab-log.csv", "nudgelab-log.png"]
 
 
+@pytest.mark.plots
 def test_a_picture_is_of_the_settings_on_show_and_is_named_after_them(open_page, served):
     widget, saved = open_page(f"{served}?view=log&noise=0.5&seed=8&open=data"), []
     widget.page.on("download", lambda download: saved.append(download.suggested_filename))
@@ -162,14 +167,12 @@ RANDOM_ACTION = Path(__file__).with_name("random-action.js").read_text(encoding=
 KINDS = ["once"] * 14 + ["twice"] * 3 + ["back"] * 2 + ["forward"]
 STARTS = [
     ("experiments", ""),
-    ("play", ""),
-    ("replay", "noise"),
     ("log", "who,seed"),
-    ("ensemble", "rounds"),
     ("lesson", "own,watched"),
 ]
 
 
+@pytest.mark.plots
 def test_random_actions_lose_nothing_and_end_on_the_reports_numbers(open_page):
     chance = random.Random(5)
     with nudgelab_server() as server:

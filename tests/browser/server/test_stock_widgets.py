@@ -89,17 +89,12 @@ def test_a_new_range_starts_over_and_own_nudges_set_the_rounds(open_page, app):
     assert seen[0] == seen[1] and seen[0][0] != seen[0][1]
 
 
-def test_a_range_set_from_python_starts_over_too(open_page, app):
-    course = Course(open_page, app)
-    course.page.get_by_role("button", name="From Python").click()
-    course.holds("1.2", 0)
-    course.page.close()
-
-
 def test_fixed_rounds_stay_fixed_whatever_moves_the_range(open_page, app):
     course = Course(open_page, f"{app}?hide=rounds")
     course.ensemble.slide("Log range", 1.2)
     course.holds("1.2", 2)
     course.step("Log range", 1)
     course.holds("1.6", 2)
+    course.page.get_by_role("button", name="From Python").click()
+    course.holds("1.2", 2)
     course.page.close()

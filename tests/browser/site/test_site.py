@@ -14,7 +14,10 @@ from support.frames import frames
 from support.servers import ROOT, static_host
 from support.widget import Widget, report_for
 
+pytestmark = pytest.mark.plots_on_demand
 
+
+@pytest.mark.plots
 def test_the_lessons_controls_and_looking_ahead_never_start_python(open_page, site):
     widget = open_page(site).slide("watched", 12).press("coin", "radio").slide("range", 2).press("Spend 4")
     widget.shows(**{name: report_for(widget.query())[name] for name in ("slope_state", "worst_first")})

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 from support.servers import static_host
 from support.widget import report_for
+
+pytestmark = pytest.mark.plots_on_demand
 
 NEW_SEED = "nudgelab.act({ seed: 2 })"
 

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 from support.widget import number, report_for
 
+pytestmark = pytest.mark.plots_on_demand
+
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 667}
 TWO_ROUNDS = "3,-3,2,-2,1.4,1.5,-1.2,2.5"
 

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from support.servers import ROOT, nudgelab, nudgelab_server
 from support.widget import number
 
+pytestmark = pytest.mark.plots_on_demand
+
 PUBLISHED = ROOT / "tests/data/published-cases.json"
 
 

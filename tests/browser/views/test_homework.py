@@ -4,9 +4,12 @@ import csv
 import json
 
 import numpy as np
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support.servers import nudgelab
+
+pytestmark = pytest.mark.plots_on_demand
 
 
 def slope(log, nudge, *controls):
@@ -35,9 +38,9 @@ def test_a_student_downloads_fits_types_and_hands_in(open_page, served, tmp_path
         widget.control("textbox", name).press_sequentially(f"{text}9")
         widget.page.keyboard.press("Backspace")
     widget.press("Hand in")
-    expect(
-        widget.page.locator(".homework-slip:visible, .homework-unfinished:visible, [data-undo]:visible")
-    ).to_have_count(0)
+    expect(widget.page.locator(".typed-slip:visible, .homework-unfinished:visible, [data-undo]:visible")).to_have_count(
+        0
+    )
     handed = widget.control("textbox", "Link with your work").input_value()
 
     (tmp_path / "in.csv").write_text(f'student,link\ns03,"{handed}"\n')
@@ -58,7 +61,7 @@ def test_a_typo_is_kept_and_pointed_out_on_a_phone(open_page, served):
     widget = open_page(f"{served}?view=homework&theme=dark", width=320)
     widget.control("textbox", "With the noise").fill("1.3.7")
     widget.press("Hand in")
-    expect(widget.page.locator(".homework-slip:visible")).to_have_count(1)
+    expect(widget.page.locator(".typed-slip:visible")).to_have_count(1)
     expect(widget.page.locator(".homework-unfinished:visible")).to_contain_text(
         "2 of your 3 slopes are blank. 1 of your 3 slopes is not a number."
     )

@@ -6,6 +6,8 @@ from nudgelab import sim
 from playwright.sync_api import expect
 from support.widget import number, report_for
 
+pytestmark = pytest.mark.plots_on_demand
+
 
 def test_the_log_card_shows_the_lessons_figures(open_page, either):
     widget = open_page(either).unfold("About these models")

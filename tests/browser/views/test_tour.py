@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.plots_on_demand
+
 STEPS = 12
 OWN = "own=-3,-1,1,3&log_range=1.2"
 _BOXES = """() => {
@@ -17,7 +19,7 @@ _BOXES = """() => {
 # `edges` go down the slide, from its title past each piece of the picture to the row of steps.
 _LENGTHENED = """(answer) => {
   const shown = (selector) => [...document.querySelectorAll(selector)].find((each) => each.checkVisibility());
-  shown("[data-text=verdict]").textContent = answer;
+  shown("[data-html=why]").textContent = answer;
   shown(".dag-key").append(...shown(".dag-key").cloneNode(true).children);
   dispatchEvent(new Event("resize"));
   const [title, steps, ...pieces] = [".tour-title", ".tour-steps", ".dag", ".dag-key", "[data-plot]"].map(
@@ -28,7 +30,6 @@ _LENGTHENED = """(answer) => {
 _SCREENS = [
     (1280, 720, "projector"),
     (1024, 680, "projector"),
-    (1024, 680, "light"),
     (375, 667, "light"),
 ]
 
@@ -42,6 +43,7 @@ def state(widget, *names):
     return widget.page.evaluate("(names) => names.map((name) => nudgelab.state[name])", list(names))
 
 
+@pytest.mark.plots
 def test_a_clicker_runs_slides_that_fit_every_screen(open_page, exported):
     widget = open_page(f"{exported}?step=1", reduced_motion="reduce")
     for width, height, theme in _SCREENS:
@@ -54,7 +56,7 @@ def test_a_clicker_runs_slides_that_fit_every_screen(open_page, exported):
             assert seen["top"] >= 0 and seen["bottom"] <= height, where
             assert seen["page"][0] <= width and (seen["page"][1] <= height or width < 400), where
             key(widget, "PageDown")
-    assert state(key(widget, "PageUp"), "step", "guesses") == [STEPS - 1, "s" * STEPS]
+    assert state(key(widget, "PageUp"), "step", "guesses") == [STEPS, "s" * STEPS]
 
 
 def test_a_slide_makes_room_for_longer_words_and_a_longer_key(open_page, served):

@@ -1,8 +1,11 @@
 """Going to another world, and coming back."""
 
+import pytest
 from playwright.sync_api import expect
 from support.servers import static_host
 from support.widget import Widget
+
+pytestmark = pytest.mark.plots_on_demand
 
 
 def test_one_click_goes_to_another_world_and_one_comes_back(open_page, served):
