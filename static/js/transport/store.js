@@ -19,6 +19,8 @@ export class Store {
   #failures = new Map();
   /** @type {string[]} */
   #needed = [];
+  /** @type {string[]} */
+  #ahead = [];
   /** @type {Map<string, number>} */
   progress = new Map();
 
@@ -45,6 +47,7 @@ export class Store {
   want(needed, ahead) {
     if (String(needed) !== String(this.#needed)) this.#declined.clear();
     this.#needed = needed;
+    this.#ahead = ahead;
     const isMissing = (/** @type {string} */ key) => !this.get(key);
     let wanted = needed.filter(isMissing).slice(0, MOST_NEEDED);
     if (needed.every((key) => this.get(key)?.block)) {
@@ -80,7 +83,8 @@ export class Store {
     if (loading.signal.aborted) return;
     this.#loading.delete(key);
     this.progress.delete(key);
-    this.onChange();
+    if (this.#needed.includes(key)) this.onChange();
+    else this.want(this.#needed, this.#ahead);
   }
 
   /** @param {string} key @param {{ block?: import("./blocks.js").Block, error?: string }} entry */
