@@ -15,6 +15,7 @@ from .bootstrap import Bootstrap, bootstrap
 from .calm import GRID, calm_outcome, calm_path
 from .ensemble import Ensemble
 from .episodes import Observation
+from .exams import Exam, exam
 from .log import Log, make_log
 from .regression import MODELS, coverage_holds
 from .replay import Replay, average_effect, replay
@@ -36,6 +37,7 @@ __all__ = [
     "Bootstrap",
     "Ensemble",
     "Estimate",
+    "Exam",
     "Fit",
     "Gap",
     "InstrumentEstimate",
@@ -56,6 +58,7 @@ __all__ = [
     "calm_outcome",
     "calm_path",
     "coverage_holds",
+    "exam",
     "make_log",
     "replay",
     "rolls",

@@ -22,7 +22,7 @@ class Ensemble(Frozen):
     outcomes: Floats  # (..., tried)
     members: Floats  # (..., MEMBERS, GRID): each member's prediction
 
-    def __getitem__(self, index: int) -> "Ensemble":
+    def __getitem__(self, index: int | None) -> "Ensemble":
         return Ensemble(self.nudges[index], self.outcomes[index], self.members[index])
 
     @property

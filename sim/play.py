@@ -70,6 +70,13 @@ def coin_game(seed: int = 0, count: int = COIN_BALLS, world: World = LESSON_WORL
     return operate(HARDEST * (2 * uniform(_stream(seed) + 1, np.arange(1, count + 1)) - 1), seed, world, walls)
 
 
+def calm_game(nudges: ArrayLike, world: World = LESSON_WORLD, walls: bool = True) -> Game:
+    """With no wind and no kicks, so that each ball's miss is just what its nudge adds."""
+    chosen = np.atleast_1d(as_numbers("nudges", nudges))
+    path = world.path(START, SPEED + chosen, 0.0, np.zeros((HORIZON, len(chosen))), walls)
+    return Game(world, np.zeros_like(chosen), chosen, np.insert(path, 0, START, axis=0))
+
+
 def fit_line(nudges: Floats, distances: Floats) -> tuple[float, float] | None:
     """The least-squares slope and intercept, or None if the nudges are all the same."""
     if len(nudges) < 2 or np.ptp(nudges) < 1e-9:

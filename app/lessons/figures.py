@@ -12,8 +12,10 @@ from ...sim.spending import AUTOMATIC
 from ...sim.study import STUDY_ROUNDS
 from ..settings.lesson import MOST_EPISODES, AdjustSettings, EnsembleSettings, LessonSettings
 from ..settings.parameters import Values, defaults_of, names_of, pick
+from .exam import Grade
 from .lesson import WORLD
 from .ranks import automatic
+from .trust import FARTHER, attempts
 
 GENTLE_NOISE = 0.5
 FIRST_EPISODES = sim.LogSetup.episodes
@@ -127,6 +129,25 @@ def _warning(values: Values) -> Readouts:
     return {"error_over_spread": sizes["error_beyond"] / sizes["spread_beyond"]}
 
 
+def graded(model: str, values: Values) -> Grade:
+    return Grade(model, swept(values), swept(values | {"walls": False}))
+
+
+def _exam_ratios(values: Values) -> Readouts:
+    return {f"exam_ratio_{model}": graded(model, values).ratio for model in sim.MODELS}
+
+
+_OF_TRUST = tuple(f"trust_{figure}_{model}" for figure in ("nudge", "adds", "miss") for model in sim.MODELS)
+
+
+def _trusting(values: Values) -> Readouts:
+    readouts: dict[str, float | None] = dict.fromkeys(_OF_TRUST)
+    for model, attempt in attempts(swept(values), values.get("farther", FARTHER)).items():
+        readouts[f"trust_nudge_{model}"], readouts[f"trust_adds_{model}"] = attempt.nudge, attempt.adds
+        readouts[f"trust_miss_{model}"] = abs(attempt.adds - attempt.wish)
+    return readouts
+
+
 _Source = Callable[[Values], Readouts]
 _COMPARISONS: dict[_Source, tuple[str, ...]] = {
     _homework_slopes: ("slope_state", "slope_belief", "slope_instrument"),
@@ -134,6 +155,8 @@ _COMPARISONS: dict[_Source, tuple[str, ...]] = {
     _harder_nudges: ("gentle_slope", "change_from_gentle"),
     _adjusting: ("change_by_adjusting",),
     _warning: ("error_over_spread",),
+    _exam_ratios: tuple(f"exam_ratio_{model}" for model in sim.MODELS),
+    _trusting: _OF_TRUST,
 }
 
 

@@ -9,8 +9,8 @@ from ..settings.parameters import Values, defaults_of, names_of, overridden, pic
 from ..settings.text import as_text, read_value
 
 MOST_STEPS = 200
-LETTERS = ("a", "b", "c", "d", "e")
-BUILT_IN = ("tour", "homework")
+LETTERS: tuple[str, ...] = ("a", "b", "c", "d", "e")
+BUILT_IN = ("tour", "homework", "world-models", "causal-inference")
 """Each is a file of built_in/. Links and teachers' files hold these names and their steps', so none may change."""
 WORLD = tuple(names_of(LogSettings))
 """The settings that decide a student's log."""

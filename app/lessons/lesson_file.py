@@ -179,7 +179,7 @@ def _check_answer(step: Step, values: Values) -> None:
 def _check(step: Step) -> None:
     _check_shape(step)
     values = settings_at(step, {})
-    if step.origin and not values["noise"]:
+    if step.origin and not step.our_picture and not values["noise"]:
         raise UserError("our steps need some noise, so their show cannot have noise=0")
     if PLACEHOLDER.search(step.title):
         raise UserError("a title cannot hold a figure, since every title is in view from the start")

@@ -1,11 +1,10 @@
 """What the log card says. Each claim follows from the numbers, since the usual moral is not always true."""
 
 from ...sim import MODELS, Analysis
+from .exam import MUCH_WORSE
 from .gap import beside_the_wind, of_the_wind, really
 from .readouts import fixed, metres
 from .series import SERIES
-
-_MUCH_WORSE = 1.5  # times the error when watching
 
 
 def headline(analysis: Analysis) -> str:
@@ -38,7 +37,7 @@ def why_no_slope(analysis: Analysis) -> str:
 def why_acting_fails(analysis: Analysis) -> str:
     """Said only where bounces make up most of the further error of the one model that no confounder can mislead."""
     fit = analysis.fits["wind"]
-    if fit.do_error is None or fit.see_error is None or fit.do_error < _MUCH_WORSE * fit.see_error:
+    if fit.do_error is None or fit.see_error is None or fit.do_error < MUCH_WORSE * fit.see_error:
         return ""
     if analysis.do_bounces**2 - analysis.see_bounces**2 < (fit.do_error**2 - fit.see_error**2) / 2:
         return ""

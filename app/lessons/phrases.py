@@ -3,18 +3,32 @@
 from collections.abc import Callable
 
 from ... import sim
-from ...sim.calm import WALL_NUDGE
+from ...sim.calm import POSITION, TRUTH, WALL_NUDGE, grid_index
 from ...sim.study import STUDY_SEEDS
+from ...sim.world import FAR_WALL
 from ..settings.lesson import MOST_EPISODES
 from ..settings.parameters import Values
 from .adjusting import adjustment_verdict, instrument_verdict
-from .figures import FIRST_EPISODES, adjusted, analysed, best_strategies, figure, mean_worst_errors, studied, swept
+from .exam import exam_headline, exam_reason
+from .figures import (
+    FIRST_EPISODES,
+    adjusted,
+    analysed,
+    best_strategies,
+    figure,
+    graded,
+    mean_worst_errors,
+    studied,
+    swept,
+)
 from .gap import beside_the_wind, really
 from .log import headline, reason
 from .ranks import automatic
 from .readouts import fine, listed, metres
 from .series import SERIES
+from .trust import FARTHER, trust_headline, trust_reason
 
+_LET_DOWN = 0.1  # m short of the promise
 _MORALS = {
     "gaps": "It works only because a nudge is one number. An action of many numbers, such as a robot’s, has too "
     "many gaps to fill, and that is where disagreement is used.",
@@ -63,6 +77,30 @@ def _study_verdict(values: Values) -> str:
     )
 
 
+def promise_and_outcome(ensemble: sim.Ensemble, nudge: float) -> str:
+    promise, distance = float(ensemble.mean[grid_index(nudge)]), float(TRUTH[grid_index(nudge)])
+    joint = "but" if promise - distance > _LET_DOWN else "and"
+    ending = "bounces, and gets" if nudge > WALL_NUDGE else "goes"
+    past_wall = POSITION + promise - FAR_WALL
+    beyond = f", which is {metres(past_wall)} beyond the wall" if past_wall > _LET_DOWN else ""
+    return f"They promise {metres(promise)}{beyond}, {joint} the ball {ending} {metres(distance)}."
+
+
+def _planner_verdict(values: Values) -> str:
+    first = automatic(values, 0).first
+    return promise_and_outcome(first, first.plan()["planner_nudge"])
+
+
+def _exam_verdict(values: Values) -> str:
+    grade = graded(values.get("model", "state"), values)
+    return f"{exam_headline(grade)} {exam_reason(grade)}"
+
+
+def _trust_verdict(values: Values) -> str:
+    log, wish = swept(values), values.get("farther", FARTHER)
+    return f"{trust_headline(log, wish)} {trust_reason(log, wish)}".strip()
+
+
 def _setting(name: str) -> Callable[[Values], str]:
     return lambda values: f"{values[name]:,g}"
 
@@ -70,6 +108,7 @@ def _setting(name: str) -> Callable[[Values], str]:
 _SETTINGS = ("episodes", "noise", "watched", "cancel", "gust", "friction", "log_range", "first_nudges", "rounds")
 SETTING_PHRASES: dict[str, Callable[[Values], str]] = {name: _setting(name) for name in _SETTINGS} | {
     "seconds_watched": lambda values: f"{values['watched'] * sim.world.STEP:g}",
+    "farther": lambda values: f"{values.get('farther', FARTHER):g}",
     "floor": lambda values: (
         "The floor is 8 m long, and ends in walls." if values["walls"] else "The floor has no walls."
     ),
@@ -84,4 +123,7 @@ PHRASES: dict[str, Callable[[Values], str]] = SETTING_PHRASES | {
     "verdict": _verdict,
     "spread_verdict": _spread_verdict,
     "study_verdict": _study_verdict,
+    "planner_verdict": _planner_verdict,
+    "exam_verdict": _exam_verdict,
+    "trust_verdict": _trust_verdict,
 }

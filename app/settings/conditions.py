@@ -21,7 +21,8 @@ VISIBILITY: Derived = {
     "curve": ["answers world", "answers !open=own !plot=own_band"],  # the calm world's true curve
     "slides": ["answers", "quiz"],  # Even the tour's questions hold answers, unless it is run as a quiz.
     "touring": ["step slides !plot"],
-    "paged": ["touring", "view=lesson", "view=play", "view=experiments"],  # the links to other pages
+    # the links to other pages
+    "paged": ["touring", "view=lesson", "view=play", "view=exam", "view=trust", "view=experiments"],
 }
 
 

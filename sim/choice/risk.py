@@ -18,7 +18,7 @@ _TINY = np.finfo(np.float64).tiny
 
 def risk_now(weights: Floats, answers: Floats) -> Floats:
     """R(b) = H(Σ b_w q_w) − Σ b_w H(q_w): the log loss that comes of not knowing the world. Shape (...)."""
-    mixed = _binary_entropy(np.einsum("...w,...w->...", weights, answers))
+    mixed = binary_entropy(np.einsum("...w,...w->...", weights, answers))
     return _not_negative(mixed - _unavoidable_loss(weights, answers))
 
 
@@ -26,22 +26,27 @@ def risks_after(weights: Floats, answers: Floats, tables: Floats) -> Floats:
     """R_a(b) = Σ_o P(o | a) · R(b updated on o). Shape (..., experiments)."""
     chances = outcome_probabilities(weights, tables)
     updated_answers = _mix(weights * answers, tables) / np.maximum(chances, _TINY)
-    mixed = np.einsum("...o,...o->...", chances, _binary_entropy(updated_answers))
+    mixed = np.einsum("...o,...o->...", chances, binary_entropy(updated_answers))
     # The updated weights average back to the prior, so R's second term needs no update.
     return _not_negative(mixed - _unavoidable_loss(weights, answers)[..., None])
 
 
+def with_each_answer(weights: Floats, answers: Floats, tables: Floats) -> tuple[Floats, Floats]:
+    """The (T, O) table: P(yes, o | a) and P(no, o | a). Each has shape (..., experiments, outcomes)."""
+    return _mix(weights * answers, tables), _mix(weights * (1 - answers), tables)
+
+
 def question_information(weights: Floats, answers: Floats, tables: Floats) -> Floats:
     """I(T; O_a), from the (T, O) table. It equals R(b) − R_a(b). Shape (..., experiments)."""
-    with_yes, with_no = _mix(weights * answers, tables), _mix(weights * (1 - answers), tables)
-    of_answer = _binary_entropy(with_yes.sum(-1))
-    return _not_negative(of_answer + _entropy(with_yes + with_no) - _entropy(with_yes) - _entropy(with_no))
+    with_yes, with_no = with_each_answer(weights, answers, tables)
+    of_answer = binary_entropy(with_yes.sum(-1))
+    return _not_negative(of_answer + entropy(with_yes + with_no) - entropy(with_yes) - entropy(with_no))
 
 
 def world_information(weights: Floats, tables: Floats) -> Floats:
     """I(W; O_a) = H(O_a) − Σ b_w H(O_a | w). Shape (..., experiments)."""
-    given_world = np.einsum("...w,...aw->...a", weights, _entropy(tables))
-    return _not_negative(_entropy(outcome_probabilities(weights, tables)) - given_world)
+    given_world = np.einsum("...w,...aw->...a", weights, entropy(tables))
+    return _not_negative(entropy(outcome_probabilities(weights, tables)) - given_world)
 
 
 def outcome_probabilities(weights: Floats, tables: Floats) -> Floats:
@@ -62,7 +67,7 @@ def _mix(weights: Floats, tables: Floats) -> Floats:
 
 
 def _unavoidable_loss(weights: Floats, answers: Floats) -> Floats:
-    return np.einsum("...w,...w->...", weights, _binary_entropy(answers))
+    return np.einsum("...w,...w->...", weights, binary_entropy(answers))
 
 
 def _log(chances: Floats) -> Floats:
@@ -70,11 +75,11 @@ def _log(chances: Floats) -> Floats:
     return np.log(np.maximum(chances, _TINY))
 
 
-def _entropy(chances: Floats) -> Floats:
+def entropy(chances: Floats) -> Floats:
     return -np.einsum("...o,...o->...", chances, _log(chances))
 
 
-def _binary_entropy(chance: Floats) -> Floats:
+def binary_entropy(chance: Floats) -> Floats:
     other = np.maximum(1 - chance, 0)
     return -chance * _log(chance) - other * _log(other)
 

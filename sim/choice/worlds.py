@@ -71,6 +71,13 @@ def answers(joint: Floats, orders: Integers) -> Floats:
     return np.einsum("cwo,o->cw", intervene(joint, orders, QUESTION), z_is_one)
 
 
+def mechanism(joint: Floats, order: tuple[str, ...], variable: str, cells: Integers) -> Floats:
+    """The chance of the variable's value in each of these cells, given all that come before it. `joint` is (8,)."""
+    causes = order[: order.index(variable)]
+    with_it, without_it = _marginals(joint[None], [(*causes, variable), causes], cells)[0]
+    return with_it / without_it
+
+
 def _marginals(joint: Floats, groups: list[tuple[str, ...]], cells: Integers) -> Floats:
     """The chance that each group of variables takes its values in each cell. Shape (cases, groups, cells)."""
     ignored = np.array([[variable not in group for variable in VARIABLES] for group in groups])

@@ -10,7 +10,8 @@ from ....sim.arrays import Progress
 from ....sim.calm import POSITION, WALL_NUDGE, calm_path, grid_index
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
-from ....sim.world import FAR_WALL, SUBSTEP
+from ....sim.world import SUBSTEP
+from ...lessons.phrases import promise_and_outcome
 from ...lessons.ranks import automatic
 from ...lessons.readouts import all_written, below, listed, metres
 from ...lessons.series import SERIES
@@ -24,7 +25,6 @@ from .bands import BAND, SPREAD, band_scene, spread_scene
 _SETBACK = 0.1  # m: a rise in the worst error, or a fall in a curve, that is worth a mention
 _FAIR = 2  # An error within this many spreads was fairly warned of.
 _STRIDE = 2  # sub-steps between the positions sent: few enough that the ball is seen to touch the wall
-_LET_DOWN = 0.1  # m short of the promise
 
 AT_REST = waiting(POSITION, "The ball waits while you choose your own nudges, so as not to give the world away.")
 FIRST_LOG = ("log_range", "first_nudges", "seed")
@@ -74,11 +74,7 @@ def spending_sentences(spending: sim.Spending, earlier: sim.Spending) -> list[st
 def _roll(ensemble: sim.Ensemble, nudge: float, opening: str) -> Roll:
     path, promise = calm_path(nudge), float(ensemble.mean[grid_index(nudge)])
     distance = float(path[-1]) - POSITION
-    joint = "but" if promise - distance > _LET_DOWN else "and"
-    ending = "bounces, and gets" if nudge > WALL_NUDGE else "goes"
-    past_wall = POSITION + promise - FAR_WALL
-    beyond = f", which is {metres(past_wall)} beyond the wall" if past_wall > _LET_DOWN else ""
-    caption = f"{opening} They promise {metres(promise)}{beyond}, {joint} the ball {ending} {metres(distance)}."
+    caption = f"{opening} {promise_and_outcome(ensemble, nudge)}"
     positions = np.round(path[::_STRIDE], 2).tolist()
     ball = roll(positions, _STRIDE * SUBSTEP, POSITION, path[-1], nudge, caption, promise=POSITION + promise)
     return ball | {"dot": [nudge, round(distance, 3)]}

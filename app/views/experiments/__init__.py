@@ -21,6 +21,7 @@ from ...render.scene import box, covering, label, scene
 from ...render.section import Edition, Part, PlotLayout, Section, Work
 from ...settings.parameters import Role, Text, Values, about
 from ...settings.rules import BLANK, Entry
+from .derivation import identity, product, risk_formula
 
 NO_CHOICE = "none"
 _CHOICES = {NO_CHOICE: BLANK} | {letter: letter for letter in LETTERS}
@@ -73,29 +74,36 @@ def choices_table(problem: Problem, chosen: str) -> str:
     return render("experiments/choices.html", rows=rows, chosen=chosen, fixed=fixed)
 
 
-def one_run(problem: Problem, experiment: int, random: np.random.Generator) -> tuple[str, str]:
-    """A sampled outcome in words, and the markup of the weights that it moves."""
-    chances = problem.outcome_probabilities[experiment]
-    outcome = random.choice(len(chances), p=chances / chances.sum())
-    after = problem.posteriors[experiment, outcome]
-    chance = percent(chances[outcome]) if chances[outcome] > 0.005 else f"under {percent(0.01)}"
-    seen = (
-        f"Suppose that you run your experiment once, and {problem.outcomes[experiment][outcome]}. That had a chance of "
-        f"{chance}. Your chance of “yes” then goes from "
+def outcome_in_words(problem: Problem, experiment: int, outcome: int) -> str:
+    chance, after = problem.outcome_probabilities[experiment, outcome], problem.posteriors[experiment, outcome]
+    return (
+        f"This time {problem.outcomes[experiment][outcome]}. That had a chance of "
+        f"{percent(chance) if chance > 0.005 else f'under {percent(0.01)}'}. Your chance of “yes” goes from "
         f"{percent(float(problem.weights @ problem.answers))} to {percent(float(after @ problem.answers))}. "
         "Your score averages over every outcome, so luck plays no part in it."
     )
-    return seen, render("experiments/weights.html", problem=problem, after=after, percent=percent)
+
+
+def every_run(problem: Problem, experiment: int) -> str:
+    """Each outcome with the weights that it leads to, for the browser to draw one from."""
+    runs = [
+        (chance, outcome_in_words(problem, experiment, outcome), problem.posteriors[experiment, outcome])
+        for outcome, chance in enumerate(problem.outcome_probabilities[experiment])
+    ]
+    return render("experiments/runs.html", problem=problem, runs=runs, percent=percent)
 
 
 def _before_the_choice(deck: Cases, case: int, story: Story) -> Frame:
     problem, text = story.problem, dict(story.text)
+    products = [product(deck.joint[case - 1], order) for order in story.orders]
     names = [experiment_name(problem, experiment) for experiment in range(len(story.options))]
     html = {
         "answers": render(
             "experiments/answers.html", story=story, uneven=np.ptp(problem.weights) > 0.005, percent=percent
         ),
-        "worlds": render("experiments/worlds.html", problem=problem, orders=story.orders, percent=percent),
+        "worlds": render(
+            "experiments/worlds.html", problem=problem, orders=story.orders, products=products, percent=percent
+        ),
         "likelihoods": render("experiments/likelihoods.html", problem=problem, names=names, bars=story.bars),
     }
     if case:
@@ -106,17 +114,17 @@ def _before_the_choice(deck: Cases, case: int, story: Story) -> Frame:
     return Frame(text, {}, {name: Shared(markup) for name, markup in html.items()}, ["three"] if case else [])
 
 
-def _results(story: Story, letter: str, values: Values) -> Frame:
+def _results(story: Story, letter: str) -> Frame:
     problem, experiments = story.problem, dict(zip(LETTERS, range(len(story.options)), strict=False))
     chosen = experiments.get(letter)
-    seen, weights = "With no experiment you see nothing new, so the weights stay as they were.", ""
-    if chosen is not None:
-        seen, weights = one_run(problem, chosen, np.random.default_rng([values["seed"], values["case"], chosen]))
     headline, neutral_headline, reason = verdict(story, chosen)
-    text = {"verdict": headline, "neutral_verdict": neutral_headline, "reason": reason, "seen": seen}
+    text = {"verdict": headline, "neutral_verdict": neutral_headline, "reason": reason}
     text |= {f"gain_{each}": gain(problem, experiment) for each, experiment in experiments.items()}
     flags = [f"best={each}" for each, experiment in experiments.items() if is_winner(problem, experiment)]
-    html = {"choices": choices_table(problem, letter), "weights": weights}
+    html = {"choices": choices_table(problem, letter)}
+    if chosen is not None:
+        text |= identity(problem, chosen)
+        html["runs"] = every_run(problem, chosen)
     return Frame(text, {"teaching": teaching_scene(problem, chosen)}, html, flags)
 
 
@@ -125,10 +133,11 @@ def case_block(deck: Cases, values: Values, progress: Progress) -> Block:
     if case > len(deck):
         raise UserError(f"There is no case {case}: this deck has {len(deck)}.")
     story = story_of(deck, case)
-    start, risk = _before_the_choice(deck, case, story), {"risk_now": nats(story.problem.risk_now)}
+    start = _before_the_choice(deck, case, story)
+    risk = {"risk_now": nats(story.problem.risk_now), "risk_formula": risk_formula(story.problem)}
     block: dict[str, Frame] = dict.fromkeys((NO_CHOICE, *LETTERS), replace(start, when={"answers": Frame(risk)}))
     for letter in (*LETTERS[: len(story.options)], LETTERS[-1]):
-        results = _results(story, letter, values)
+        results = _results(story, letter)
         # That a case is not scored would give a near tie away, so it is told only with the answers.
         unscored = {"count": f"{story.text['count']} (not scored)"} if case and not deck.scored[case - 1] else {}
         block[letter] = replace(start, when={"answers": replace(results, text={**results.text, **risk, **unscored})})
@@ -180,7 +189,7 @@ class Settings(param.Parameterized):
 def _adapt(section: Section, edition: Edition) -> Section:
     deck = standard_cases() if edition.cases is None else edition.cases
     parts = {
-        "case": Part(partial(case_block, deck), ("case", "seed"), "choice", ("case",)),
+        "case": Part(partial(case_block, deck), ("case",), "choice", ("case",)),
         "score": Part(partial(score_block, deck), ()),
     }
     limits = {

@@ -22,6 +22,20 @@ extensions.changes.choose = (widget, { letter }) => {
   return dependsOnDeck(widget.state) ? { choice: letter } : { choice: letter, deck: written };
 };
 
+// The draw is kept nowhere, so it cannot enter a score.
+extensions.effects.runOnce = ({ root }) => {
+  let left = Math.random();
+  const runs = all(root, "[data-chance]");
+  let drawn = runs[0];
+  for (const run of runs) {
+    if (left >= 0) drawn = run;
+    left -= Number(run.dataset.chance);
+  }
+  // As a new element, it moves its weights again even if the outcome is the same as before.
+  for (const run of runs) run.hidden = run !== drawn;
+  drawn.replaceWith(drawn.cloneNode(true));
+};
+
 // Counts and means, over the cases answered so far, of risks that Python worked out.
 /** @type {(element: HTMLElement, choices: string, scores: Record<number, any>) => void} */
 function showScore(element, choices, scores) {
@@ -46,6 +60,7 @@ function showScore(element, choices, scores) {
     score: mean((row) => row.yours - row.chance),
   };
   for (const slot of all(element, "[data-score]")) write(slot, String(values[slot.dataset.score ?? ""]));
+  one(element, "[data-paper]").hidden = !count;
 }
 
 // The strip holds a few cases at a time, so that a long deck costs no more than a short one.

@@ -24,6 +24,7 @@ from .shown import Picture, section_shown, shown_pictures
 
 _GUESSES = {"none": BLANK, "a": "a", "b": "b", "c": "c", "skip": "s"}
 _TOUR_STEPS = 12
+_OFFERED = [name for name in BUILT_IN if name != "homework"]
 _KEYS = ("lesson", "step", "start", "quiz", *KEPT)
 _OF_THE_LOG = (*WORLD, "wind")
 _OF_THE_ENSEMBLE = ("seed", "log_range", "first_nudges", "rounds")
@@ -34,6 +35,8 @@ _EXPLORED = {  # The controls that "Explore this" sets, by the section that a st
     "study": _OF_THE_ENSEMBLE,
     "own": _OF_THE_ENSEMBLE,
     "question": (*_OF_THE_ENSEMBLE, "question"),
+    "exam": (*WORLD, "model"),
+    "trust": (*WORLD, "farther"),
     "experiments": ("case",),
 }
 
@@ -126,8 +129,8 @@ def _explored(step: Step, values: Values) -> Values:
     if not step.show or (section := section_shown(values)).name == "homework":
         return {}
     changes = pick(values, _EXPLORED.get(section.name, _OF_THE_LOG)) | {"step": 0}
-    if section.name == "experiments":
-        return changes | {"view": "experiments"}
+    if section.name in ("exam", "trust", "experiments"):
+        return changes | {"view": section.name}
     if section.card:
         changes["open"] = [section.name]
     return changes | {"view": "lesson"}
@@ -141,7 +144,7 @@ def _revealed(step: Step, asked: Quiz, explored: Values) -> Frame:
         text = {"if_right": right, "if_wrong": f"Not quite: it is {asked.answer}.", "if_none": f"It is {asked.answer}."}
         text["answer"] = asked.answer
     elif step.answer:
-        text = dict.fromkeys(("if_wrong", "if_none"), "With these settings there is no such figure.")
+        text["if_wrong"] = text["if_none"] = "With these settings there is no such figure."
     if text or asked.why:
         flags.append("told")
     return Frame(text, html={"why": asked.why}, flags=flags, data={"key": asked.key._asdict(), "explored": explored})
@@ -227,5 +230,5 @@ SECTION = Section(
     ],
     inner_plots={"picks": BAND._replace(title="The nudges picked", y_label="", layers="lines marks labels")},
     adapt=_adapt,
-    facts={"letters": LETTERS, "most": MOST_CHARACTERS, "strip_length": 20},
+    facts={"letters": LETTERS, "most": MOST_CHARACTERS, "strip_length": 20, "offered": _OFFERED},
 )

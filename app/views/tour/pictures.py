@@ -1,5 +1,6 @@
 """What each of our own steps shows beside its words, before the answer and after it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from .... import sim
@@ -7,10 +8,12 @@ from ....sim.regression import CONTROLS
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
 from ....sim.study import STUDY_SEEDS
+from ...lessons import kidney
 from ...lessons.figures import FIRST_EPISODES, GENTLE_NOISE, adjusted, mean_worst_errors, studied, swept
 from ...lessons.ranks import automatic
-from ...lessons.readouts import fixed, listed, speed
+from ...lessons.readouts import fixed, listed, percent, speed
 from ...lessons.series import SERIES, Series
+from ...render.assets import render
 from ...render.frame import Conditional, Frame, settled
 from ...render.scene import label, line, marks, scene
 from ...settings.lesson import MOST_EPISODES, LogSettings
@@ -19,11 +22,13 @@ from ..adjust import estimate_scene
 from ..adjust.diagram import diagram
 from ..data import LOG_SIZES, growth_scene
 from ..ensemble.bands import X_SPAN, band_scene
+from ..exam import exam_scene
 from ..log import LogRolls
 from ..log.scenes import LogPlot, truth_lines
 from ..study import study_scene
 from .shown import Picture
 
+_WIND_KEY = "Blue ▼ is a headwind, and orange ▲ a tailwind."
 _SLOPES = (-0.5, 2.0)
 _ADJUSTED = Series("adjusted", "pink", "star")
 
@@ -49,7 +54,8 @@ class _Log:
         lines = [f"{SERIES[name].name} {fixed(slope)}" for name, slope in slopes.items()]
         if "band_lines" in shown:
             lines.append(f"within one wind {fixed(fits['wind'].slope)}")
-        about = Conditional([*plot["about"].items, {"text": f"Slopes: {listed(lines)}."}])
+        told = [{"text": f"Slopes: {listed(lines)}."}] if lines else []
+        about = Conditional([*plot["about"].items, *told])
         if "with_walls" in slopes:
             caption += " The truth is drawn twice: with walls, and without."
         return Picture(caption, {"log": plot | {"about": about}})
@@ -75,15 +81,10 @@ def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
 
 
 def the_hidden_cause(values: Values) -> tuple[Picture, Picture]:
-    log, key = _Log(values), "Blue ▼ is a headwind, and orange ▲ a tailwind."
-    plain = log.picture("The operator’s log. Each dot is one ball.", "plain", "state")
+    log = _Log(values)
     fitted = log.picture("The green triangles compare balls in the same wind.", "plain", "state", "wind")
-    return (
-        log.picture(f"{key} Follow one colour.", "coloured", "state")._replace(without_wind=plain),
-        log.picture(f"{key} Each thin line is one wind.", "coloured", "state", "band_lines")._replace(
-            without_wind=fitted
-        ),
-    )
+    after = _coloured(log, "Each thin line is one wind.", "state", "band_lines")._replace(without_wind=fitted)
+    return _coloured(log, "Follow one colour.", "state"), after
 
 
 def more_data(values: Values) -> tuple[Picture, Picture]:
@@ -167,7 +168,47 @@ def the_back_door(values: Values) -> tuple[Picture, Picture]:
     return the_adjustment(values | {"adjust": list(CONTROLS["state"])})[0], the_adjustment(values)[1]
 
 
-PICTURES = {
+def perfect_operator(values: Values) -> tuple[Picture, Picture]:
+    log, caption = _Log(values), "The perfect operator’s log. Each dot is a ball."
+    before, after = log.picture(caption, "plain", "state"), log.picture(caption, "plain", "state", "truth")
+    return before, after._replace(rolls=log.rolls())
+
+
+def _coloured(log: _Log, caption: str, *shown: str) -> Picture:
+    plain = log.picture("Each dot is one ball.", "plain", *(name for name in shown if name != "band_lines"))
+    return log.picture(f"{_WIND_KEY} {caption}", "coloured", *shown)._replace(without_wind=plain)
+
+
+def positivity(values: Values) -> tuple[Picture, Picture]:
+    log = _Log(values)
+    return _coloured(log, "Each dot is a ball."), _coloured(log, "The wind alone sets the nudge.")
+
+
+def simpsons_paradox(values: Values) -> tuple[Picture, Picture]:
+    log, caption = _Log(values), "Each thin line is one wind."
+    return _coloured(log, caption, "band_lines"), _coloured(log, caption, "band_lines", "state")
+
+
+def _unchanging(picture: Picture) -> tuple[Picture, Picture]:
+    return picture, picture
+
+
+def no_replay(values: Values) -> tuple[Picture, Picture]:
+    """The nudges that we choose belong to the next step."""
+    plot = exam_scene(sim.exam(**pick(values, names_of(LogSettings))), "state", acting=False)
+    return _unchanging(Picture("Each dot is a new ball. On the dashed line, it was predicted exactly.", {"exam": plot}))
+
+
+def a_collider(values: Values) -> tuple[Picture, Picture]:
+    """The estimate belongs to the next step."""
+    return _unchanging(the_adjustment(values)[0])
+
+
+def _still(template: str, **context: Any) -> Picture:
+    return Picture(markup=render(f"tour/{template}.html", percent=percent, kidney=kidney, **context))
+
+
+PICTURES: dict[str, Callable[[Values], tuple[Picture, Picture]]] = {
     "what-the-log-says": what_the_log_says,
     "the-hidden-cause": the_hidden_cause,
     "more-data": more_data,
@@ -180,5 +221,18 @@ PICTURES = {
     "adjust-for-more": the_adjustment,
     "adjust-for-the-noise": the_adjustment,
     "follow-the-noise": the_adjustment,
+    "seeing-and-doing": what_the_log_says,
+    "a-perfect-operator": perfect_operator,
+    "measure-the-wind": the_hidden_cause,
+    "infer-the-wind": watch_longer,
+    "wind-known-nothing-learned": positivity,
+    "no-replay": no_replay,
+    "mixing-the-winds": simpsons_paradox,
+    "a-common-effect": a_collider,
+    "on-the-path": the_adjustment,
+    "the-same-shape": lambda values: _unchanging(_still("shapes")),
+    "kidney-stones": lambda values: (_still("kidney"), _still("kidney", split=True)),
+    "what-the-stones-show": lambda values: _unchanging(_still("kidney", split=True, adjusted=True)),
+    "find-the-wind": lambda values: (_still("tutoring"), _still("tutoring", found=True)),
 }
 """Any other step has the picture that its link shows."""

@@ -20,6 +20,7 @@ extensions.flags.push((config, state) => {
     "of-the-tour": usesGuesses(config, state),
     worked: usesGuesses(config, state) ? state.guesses : state.responses,
     recap: !step,
+    "first-or-recap": !step || state.step === 1,
     reveals: step?.reveals && !state.quiz,
     marked: ["choice", "number"].includes(step?.kind ?? ""),
     typed: response?.check === "typed",
@@ -55,6 +56,7 @@ extensions.beforeParts.push((widget) => {
   write(one(root, "[data-step-count]"), step ? `Step ${state.step} of ${outline.steps.length}` : "Recap");
   write(one(root, "[data-step-title]"), (step ?? outline).title);
   showSteps(widget, outline.steps);
+  for (const menu of /** @type {HTMLSelectElement[]} */ (all(root, "[data-lessons]"))) menu.value = outline.name;
   one(root, "[data-action=explore]").hidden = true;
   return step ? [] : showRecap(widget, outline.steps);
 });
@@ -109,6 +111,8 @@ extensions.setUp.tour = ({ widget, element }) => {
   element.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.repeat && targetOf(event, "input[data-response]")) goOn(widget);
   });
+  const menu = one(widget.root, "[data-lessons]");
+  menu?.addEventListener("change", () => widget.act({ lesson: menu.value === "tour" ? "" : menu.value, step: 1 }));
   addEventListener("resize", () => fitText(element));
 };
 

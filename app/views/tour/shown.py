@@ -14,7 +14,7 @@ from ...settings.text import as_text
 from ..adjust.diagram import diagram
 from ..experiments import still_board
 
-_NUDGED_BY = {"ensemble": "planner’s", "play": "your"}
+_NUDGED_BY = {"ensemble": "planner’s", "play": "your", "trust": "model’s"}
 
 
 class Picture(NamedTuple):
