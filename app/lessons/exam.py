@@ -62,10 +62,10 @@ def exam_headline(grade: Grade) -> str:
 
 
 def _passes(grade: Grade) -> str:
-    said = "It does not do much worse on nudges that we choose, so it passes."
+    said = "It does not do much worse on nudges that we choose, so the exam finds no fault."
     if abs(grade.wind_bias) < NOTABLE:
         return said
-    return f"{said} Yet the wind still biases its slope by {amount(grade.wind_bias)} per m/s, which this exam misses."
+    return f"{said} Yet the wind still biases its slope by {amount(grade.wind_bias)} per m/s. An exam can miss a bias."
 
 
 def exam_reason(grade: Grade) -> str:

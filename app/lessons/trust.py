@@ -67,7 +67,7 @@ def trust_reason(log: sim.Analysis, wish: float) -> str:
     slope = tried["state"].slope
     sentences = [
         f"It divides {metres(wish)} by its slope of {fixed(slope)}.",
- f"The true slope, with no bounce, is {fixed(log.true_effect)}."
+        f"The true slope, with no bounce, is {fixed(log.true_effect)}.",
     ]
     if slope < 0:
         sentences.append("A slope below zero tells it to nudge the wrong way.")

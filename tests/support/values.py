@@ -5,7 +5,7 @@ from nudgelab.app.settings.text import as_text
 
 def bad_texts(spec):
     """Nonsense, and the nearest values that the setting does not allow."""
-    texts = ["9" * 400] + ([] if spec["kind"] == "text" else ["<script>", "nan", "inf", "1e999", "²"])
+    texts = ["9" * 400_001] if spec["kind"] == "text" else ["9" * 400, "<script>", "nan", "inf", "1e999", "²"]
     if spec["kind"] == "number":
         step = spec["step"]
         texts += [as_text(value) for value in (spec["min"] - step, spec["max"] + step, spec["min"] + step / 2)]

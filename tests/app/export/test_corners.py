@@ -63,6 +63,9 @@ def corners(part_name):
     for name in part.keys:
         if name in with_role("place") and SITE.specs[name]["kind"] == "number":
             found += [largest_seed | {name: place} for place in range(least[name], most[name])]
+    if part_name == "tour":  # The steps that draw what the tour does not.
+        found += [largest_seed | {"lesson": "world-models", "step": step} for step in (7, 10, 14, 15)]
+        found += [largest_seed | {"lesson": "causal-inference", "step": step} for step in (13, 14)]
     return found
 
 
@@ -75,7 +78,7 @@ def words_and_numbers(block):
 def start_pyodide(folder, keys):
     for name, content in runtime()[0].items():
         (folder / NAMES_UNDER_NODE[name]).write_bytes(zlib.decompress(content) if name.endswith(".bin") else content)
-    (folder / "options.pickle").write_bytes(pickle.dumps((SITE.defaults, None)))
+    (folder / "options.pickle").write_bytes(pickle.dumps({"defaults": SITE.defaults}))
     (folder / "keys.json").write_text(json.dumps(keys))
     shutil.copy(Path(__file__).with_name("make-blocks.js"), folder / "make-blocks.mjs")
     return subprocess.Popen([sys.executable, *NODE, "make-blocks.mjs"], cwd=folder)

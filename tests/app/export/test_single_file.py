@@ -74,7 +74,7 @@ def test_a_name_that_is_too_long_gets_one_line(tmp_path):
         (["export", "--site", "lab", "page.html"], "not allowed with"),
         (["log", "log.xlsx"], "ends in .csv"),
         (["export", "page.html", "--walls", "false"], "--no-walls"),
-        (["--seed", "3", "export"], "the command comes first"),
+        (["--seed", "3", "export"], "the command comes before"),
         (["export", "page.html", "--episodes", "10,000"], "without a comma"),
     ],
 )

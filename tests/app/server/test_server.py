@@ -58,7 +58,9 @@ def test_a_bad_address_gets_one_line(address):
 def test_serving_imports_no_panel():
     check = """
 import sys
-from nudgelab.app.cli.serve import PageConfig, ServedPage
+import nudgelab.app.cli.serve
+from nudgelab.app.page.config import PageConfig
+from nudgelab.app.server.handlers import ServedPage
 ServedPage(config := PageConfig()).make(config.defaults)
 assert "panel" not in sys.modules
 """

@@ -123,8 +123,7 @@ def outcome_claims(case, chosen):
         return is_chance and (before, after) == (100 * expected[1], 100 * expected[2])
 
     return {
-        "With no experiment you see nothing new, so the weights stay as they were": chosen is None,
-        "Suppose that you run your experiment once, and @. That had a chance of @ %. Your chance of “yes” then goes "
+        "This time @. That had a chance of @ %. Your chance of “yes” goes "
         "from # % to # %. Your score averages over every outcome, so luck plays no part in it": follows_bayes,
     }
 
@@ -143,7 +142,13 @@ def test_each_choice_in_each_case(case):
         words = f"{text['verdict']} {text['reason']}"
         check_verdict(story_of(DECK, case), chosen, words)
         assert text["verdict"].endswith(text["neutral_verdict"]) and "You" not in text["neutral_verdict"]
-        check(text["seen"], outcome_claims(case, chosen))
+        runs = re.findall(r'data-chance="(.*?)" hidden>\s*<p>(.*?)</p>', block[letter].html.get("runs", ""))
+        if chosen is not None:
+            assert [float(chance) for chance, _ in runs] == pytest.approx(
+                problem.weights @ problem.tables[chosen], abs=1e-6
+            )
+        for _, outcome in runs:
+            check(unescape(outcome), outcome_claims(case, chosen))
         for sentence in re.split(r"(?<=\.) ", block[letter].about["teaching"]):
             check(sentence, taught)
         for option, risk in zip("abc", problem.risks, strict=False):

@@ -59,10 +59,10 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     expect(screen.get_by_role("dialog")).to_be_hidden()
     expect(phone.get_by_text(words_of(asked.question))).to_be_visible()
     for letter, option in zip("AB", asked.options.values(), strict=False):
-        phone.get_by_role("radio", name=option).tap()
+        phone.get_by_role("radio", name=words_of(option)).tap()
         expect(receipt).to_contain_text(f"for {letter} counts")
     phone.reload()
-    expect(phone.get_by_role("radio", name=asked.options["b"])).to_be_checked()
+    expect(phone.get_by_role("radio", name=words_of(asked.options["b"]))).to_be_checked()
     check_access(phone)
     expect(screen.locator(".live-count")).to_have_text("1 voted · 1 here")
     boxes = command_boxes(screen)

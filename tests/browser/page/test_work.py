@@ -51,6 +51,7 @@ def test_games_belong_to_their_world_and_can_take_one_move_back(open_page, serve
     assert (query.get("seed"), query["rolls"], query["own"]) == (None, "0.5,-0.5", OWN)
 
 
+@pytest.mark.plots
 def test_a_quick_second_press_spends_no_ball_and_locks_in_no_prediction(open_page, served):
     widget = open_page(f"{served}?view=play").slide("Your nudge", 0.5)
     assert widget.page.evaluate(SECOND_PRESS) == [0.5]
@@ -80,7 +81,7 @@ SECOND_TAP = """async () => {
   };
   tap("[data-action=move][data-name=step]", 0);
   while (document.querySelector("[data-part=tour]").ariaBusy === "true") await new Promise(requestAnimationFrame);
-  return [600, 2000].map((time) => tap("[data-to='guess=a']", time));
+  return [600, 2000].map((time) => tap("[data-action=respond][data-letter=a]", time));
 }"""
 
 
@@ -110,7 +111,7 @@ def test_exploring_leaves_the_later_slides_as_they_were(open_page, served):
 
 def test_back_and_forward_change_the_place_and_keep_the_work_and_the_theme(open_page, served):
     widget = open_page(f"{served}?own={OWN}&open=").press("Guided tour", "link").press("Which experiment?", "link")
-    widget.page.locator("[data-letter=a]").click()
+    widget.page.locator("[data-action=choose][data-letter=a]").click()
     widget.control("combobox", "Theme").select_option("dark")
     kept = {"own": OWN, "choices": "a", "theme": "dark"}
     for move, place in [("back", {"step": "1"}), ("back", {}), ("forward", {"step": "1"})]:

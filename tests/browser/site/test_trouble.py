@@ -12,6 +12,7 @@ pytestmark = pytest.mark.plots_on_demand
 NEW_SEED = "nudgelab.act({ seed: 2 })"
 
 
+@pytest.mark.plots
 def test_python_loads_with_progress_and_is_tried_again(open_page, site):
     widget, held = open_page(site, expect_errors=["ERR_FAILED"]), []
     page = widget.page

@@ -26,7 +26,7 @@ def long_deck(tmp_path_factory):
 
 
 def choices_table(widget):
-    rows = widget.unfold("Show the numbers").page.locator("[data-html=choices] tbody tr").all()
+    rows = widget.unfold("Where the numbers come from").page.locator("[data-html=choices] tbody tr").all()
     return [[number(text) for text in row.locator("td").all_inner_texts()] for row in rows]
 
 
