@@ -62,7 +62,7 @@ def exam_headline(grade: Grade) -> str:
 
 
 def _passes(grade: Grade) -> str:
-    said = "It does not do much worse on nudges that we choose, so the exam finds no fault."
+    said = "It does not do much worse on nudges that we choose, so the exam finds no sign of a wrong slope."
     if abs(grade.wind_bias) < NOTABLE:
         return said
     return f"{said} Yet the wind still biases its slope by {amount(grade.wind_bias)} per m/s. An exam can miss a bias."

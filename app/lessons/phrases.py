@@ -26,12 +26,12 @@ from .log import headline, reason
 from .ranks import automatic
 from .readouts import fine, listed, metres
 from .series import SERIES
-from .trust import FARTHER, trust_headline, trust_reason
+from .trust import FARTHER, trust_headline
 
 _LET_DOWN = 0.1  # m short of the promise
 _MORALS = {
-    "gaps": "It works only because a nudge is one number. An action of many numbers, such as a robot’s, has too "
-    "many gaps to fill, and that is where disagreement is used.",
+    "gaps": "Filling the gaps works only because a nudge is one number. An action of many numbers, such as a "
+    "robot’s, has too many gaps to fill, and that is where disagreement is used.",
     "disagreement": "Here the networks’ doubts are a useful guide.",
     "random": "Here neither plan beats luck.",
 }
@@ -97,8 +97,7 @@ def _exam_verdict(values: Values) -> str:
 
 
 def _trust_verdict(values: Values) -> str:
-    log, wish = swept(values), values.get("farther", FARTHER)
-    return f"{trust_headline(log, wish)} {trust_reason(log, wish)}".strip()
+    return trust_headline(swept(values), values.get("farther", FARTHER))
 
 
 def _setting(name: str) -> Callable[[Values], str]:

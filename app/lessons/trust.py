@@ -7,6 +7,7 @@ import numpy as np
 from ... import sim
 from ...sim import play
 from ...sim.calm import LIMIT
+from .gap import NOTABLE
 from .readouts import fixed, metres, speed
 from .series import SERIES
 
@@ -74,4 +75,6 @@ def trust_reason(log: sim.Analysis, wish: float) -> str:
     sentences += [what_happens(tried[model]) for model in ("belief", "wind") if model in tried]
     if "wind" not in tried:
         sentences.append("The model that knows the wind has no slope, and picks nothing.")
+    elif abs(tried["wind"].slope - log.true_effect) >= 2 * NOTABLE:
+        sentences.append(f"Even that model’s slope is off, {'through bounces or ' if log.wall_share else ''}by chance.")
     return " ".join(sentences)

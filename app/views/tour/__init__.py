@@ -13,7 +13,7 @@ from ...lessons.lesson import BUILT_IN, KEPT, LETTERS, MOST_STEPS, WORLD, Lesson
 from ...lessons.quiz import Quiz, quiz
 from ...lessons.responses import MOST_CHARACTERS, MOST_IN_A_NUMBER, TYPED_NUMBER
 from ...render.frame import Block, Frame, Shared
-from ...render.section import Edition, Part, Section, Work
+from ...render.section import Edition, Part, PlotLayout, Section, Work
 from ...settings.lesson import LessonSettings
 from ...settings.parameters import Role, Text, Values, about, pick
 from ...settings.rules import BLANK, Entry, Keep
@@ -228,7 +228,10 @@ SECTION = Section(
         Entry("guess", of="guesses", at="step", first=1, letters=_GUESSES),
         *(Keep(name, into, works=("guesses", "responses")) for name, into in KEPT.items()),
     ],
-    inner_plots={"picks": BAND._replace(title="The nudges picked", y_label="", layers="lines marks labels")},
+    inner_plots={
+        "picks": BAND._replace(title="The nudges picked", y_label="", layers="lines marks labels"),
+        "winds": PlotLayout("Wind and nudge", "wind (m/s²)", "nudge (m/s)", "marks", margin="--margin-none"),
+    },
     adapt=_adapt,
     facts={"letters": LETTERS, "most": MOST_CHARACTERS, "strip_length": 20, "offered": _OFFERED},
 )

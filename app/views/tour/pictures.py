@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from .... import sim
+from ....sim.choice import two_bit_problem
+from ....sim.choice.risk import with_each_answer
 from ....sim.regression import CONTROLS
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
@@ -15,7 +19,7 @@ from ...lessons.readouts import fixed, listed, percent, speed
 from ...lessons.series import SERIES, Series
 from ...render.assets import render
 from ...render.frame import Conditional, Frame, settled
-from ...render.scene import label, line, marks, scene
+from ...render.scene import covering, label, line, marks, scene
 from ...settings.lesson import MOST_EPISODES, LogSettings
 from ...settings.parameters import Values, names_of, pick
 from ..adjust import estimate_scene
@@ -29,6 +33,7 @@ from ..study import study_scene
 from .shown import Picture
 
 _WIND_KEY = "Blue ▼ is a headwind, and orange ▲ a tailwind."
+_FEW_BALLS = 100
 _SLOPES = (-0.5, 2.0)
 _ADJUSTED = Series("adjusted", "pink", "star")
 
@@ -75,7 +80,7 @@ class _Log:
 
 def what_the_log_says(values: Values) -> tuple[Picture, Picture]:
     log = _Log(values)
-    caption = "Each dot is a ball. “Extra” compares it with balls of the same velocity."
+    caption = "Each dot is a ball. “Extra” means more than is usual at its velocity."
     before, after = log.picture(caption, "plain", "state"), log.picture(caption, "plain", "state", "truth")
     return before._replace(rolls=log.rolls()), after._replace(rolls=log.rolls())
 
@@ -125,7 +130,7 @@ def beyond_the_log(values: Values) -> tuple[Picture, Picture]:
     frame = Frame(plots={"band": band_scene(automatic(values, 0), {"first": ""})})
     before, after = (settled(frame, flags, {}).plots for flags in ((), ("answers", "curve")))
     return (
-        Picture("Dots are the log, the line is the prediction, and its band is the spread.", before),
+        Picture("Dots are the first log. The line is the networks’ prediction, and its band their spread.", before),
         Picture("The line marked “world” is what the ball really does.", after),
     )
 
@@ -180,8 +185,15 @@ def _coloured(log: _Log, caption: str, *shown: str) -> Picture:
 
 
 def positivity(values: Values) -> tuple[Picture, Picture]:
-    log = _Log(values)
-    return _coloured(log, "Each dot is a ball."), _coloured(log, "The wind alone sets the nudge.")
+    settings = pick(values, names_of(LogSettings))
+    log = sim.make_log(**settings | {"episodes": min(values["episodes"], _FEW_BALLS)})
+    spans = [covering((-1, 1), each, step=0.5) for each in (log.wind, log.nudge)]
+    about = f"The nudge against the wind, for {len(log.wind)} balls. They all lie on one falling line."
+    plot = scene(*spans, [marks(log.wind, log.nudge, "purple", alpha=0.4)], about)
+    without_wind = _Log(values).picture("Each dot is one ball.", "plain")
+    return _unchanging(
+        Picture("Each dot is a ball. A tailwind is above 0.", {"winds": plot}, without_wind=without_wind)
+    )
 
 
 def simpsons_paradox(values: Values) -> tuple[Picture, Picture]:
@@ -208,6 +220,14 @@ def _still(template: str, **context: Any) -> Picture:
     return Picture(markup=render(f"tour/{template}.html", percent=percent, kidney=kidney, **context))
 
 
+def two_looks(values: Values) -> tuple[Picture, Picture]:
+    problem = two_bit_problem()
+    wins = np.maximum(*with_each_answer(problem.weights, problem.answers, problem.tables)).sum(axis=-1)
+    ruled_out = (problem.posteriors[:, 0] == 0).sum(axis=-1)
+    looks = list(zip(("See V", "Glimpse U"), ruled_out, wins, strict=True))
+    return _still("looks", looks=looks), _still("looks", looks=looks, found=True)
+
+
 PICTURES: dict[str, Callable[[Values], tuple[Picture, Picture]]] = {
     "what-the-log-says": what_the_log_says,
     "the-hidden-cause": the_hidden_cause,
@@ -230,6 +250,7 @@ PICTURES: dict[str, Callable[[Values], tuple[Picture, Picture]]] = {
     "mixing-the-winds": simpsons_paradox,
     "a-common-effect": a_collider,
     "on-the-path": the_adjustment,
+    "which-experiment": two_looks,
     "the-same-shape": lambda values: _unchanging(_still("shapes")),
     "kidney-stones": lambda values: (_still("kidney"), _still("kidney", split=True)),
     "what-the-stones-show": lambda values: _unchanging(_still("kidney", split=True, adjusted=True)),

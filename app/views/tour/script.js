@@ -109,7 +109,8 @@ extensions.setUp.tour = ({ widget, element }) => {
     widget.act(withResponse(widget.config, widget.state, value || check === "final" ? { check, value } : undefined));
   });
   element.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.repeat && targetOf(event, "input[data-response]")) goOn(widget);
+    const field = /** @type {HTMLInputElement | null} */ (targetOf(event, "input[data-response]"));
+    if (event.key === "Enter" && !event.repeat && field?.value.trim()) goOn(widget); // Empty, it would forfeit the answer.
   });
   const menu = one(widget.root, "[data-lessons]");
   menu?.addEventListener("change", () => widget.act({ lesson: menu.value === "tour" ? "" : menu.value, step: 1 }));

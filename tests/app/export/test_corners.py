@@ -78,7 +78,7 @@ def words_and_numbers(block):
 def start_pyodide(folder, keys):
     for name, content in runtime()[0].items():
         (folder / NAMES_UNDER_NODE[name]).write_bytes(zlib.decompress(content) if name.endswith(".bin") else content)
-    (folder / "options.pickle").write_bytes(pickle.dumps({"defaults": SITE.defaults}))
+    (folder / "options.pickle").write_bytes(pickle.dumps({"defaults": SITE.defaults, "lessons": SITE.lessons}))
     (folder / "keys.json").write_text(json.dumps(keys))
     shutil.copy(Path(__file__).with_name("make-blocks.js"), folder / "make-blocks.mjs")
     return subprocess.Popen([sys.executable, *NODE, "make-blocks.mjs"], cwd=folder)

@@ -82,6 +82,10 @@ def test_the_planner_goes_where_the_networks_err_most_in_its_favour():
     assert figures_in(slide(lesson="world-models", step=12)[1].text["why"]) == [5.67, 1.37, 2.21]
 
 
+def test_a_glimpse_wins_four_bets_in_five_and_seeing_the_other_coin_half():
+    assert figures_in(slide(lesson="world-models", step=14)[1].text["diagram"]) == [2, 4, 50, 0, 4, 80]
+
+
 def test_the_kidney_stones_are_the_published_ones():
     table = slide(lesson="causal-inference", step=13)[0].text["diagram"]
     published = [(273, 350), (289, 350), (81, 87), (234, 270), (192, 263), (55, 80)]

@@ -18,7 +18,19 @@ from nudgelab.app.settings.text import as_text
 from support.everything import BUSY
 from support.frames import SERVED, unpack
 
-OF_SCRIPTS = ("lost", "fetching", "of-the-tour", "worked", "recap", "reveals", "marked", "typed", "stale", "settled")
+OF_SCRIPTS = (
+    "lost",
+    "fetching",
+    "of-the-tour",
+    "worked",
+    "recap",
+    "first-or-recap",
+    "reveals",
+    "marked",
+    "typed",
+    "stale",
+    "settled",
+)
 OF_SCRIPTS += ("revealed",)
 MARKUP = str(markup_of(SERVED).root)
 

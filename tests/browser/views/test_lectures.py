@@ -15,7 +15,7 @@ _FIT = """() => {
 @pytest.mark.parametrize("lesson", ["world-models", "causal-inference"])
 def test_the_tour_offers_each_lecture_and_every_new_slide_fits(open_page, exported, lesson):
     widget = open_page(f"{exported}?step=1&theme=projector", reduced_motion="reduce")
-    widget.control("combobox", "Lesson").select_option(label=built_in(lesson).title)
+    widget.control("combobox", "Choose a tour").select_option(label=built_in(lesson).title)
     page, of_the_tour = widget.page, [step.name for step in built_in("tour").steps]
     new = [number for number, step in enumerate(built_in(lesson).steps, 1) if step.name not in of_the_tour]
     assert widget.query()["lesson"] == lesson
@@ -28,6 +28,15 @@ def test_the_tour_offers_each_lecture_and_every_new_slide_fits(open_page, export
                 assert seen["width"] <= width and not seen["failed"], (width, step, revealed)
                 assert width < 400 or (seen["height"] <= height and seen["text"] >= 15), (step, revealed)
                 page.keyboard.press("PageDown")
+
+
+def test_enter_in_an_empty_box_forfeits_nothing(open_page, served):
+    widget = open_page(f"{served}?lesson=world-models&step=4")
+    box = widget.control("textbox", "Your answer")
+    box.press("Enter")
+    box.fill("1,4")
+    box.press("Enter")
+    expect(widget.page.locator("[data-outcome]")).to_contain_text("Right")
 
 
 def test_the_student_pools_or_splits_the_kidney_stones(open_page, served):
