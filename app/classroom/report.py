@@ -65,19 +65,25 @@ def _rounded(number: float | None) -> float | None:
     return round(number, _DECIMALS) or 0  # never -0.0
 
 
+def _missed(marks: Marks) -> str:
+    return "; ".join(each["question"] for each in marks["answers"] if not each["right"])
+
+
 def as_csv(report: Marks) -> str:
     """One row for each student. Work that was not handed in is empty, and not 0."""
     numbers = [(kind, number) for kind in kinds_marked(report) for number in KINDS[kind].numbers]
-    unmarked = unmarked_questions(report)
+    unmarked, lessons = unmarked_questions(report), [kind for kind in kinds_marked(report) if kind == "lesson"]
     rows = [
         [
             each["student"],
             each["status"],
             *(each[kind] and _rounded(each[kind][number]) for kind, number in numbers),
+            *(each[kind] and _missed(each[kind]) for kind in lessons),
             *(each["lesson"] and each["lesson"]["unmarked"].get(name) for name in unmarked),
             "; ".join(each["notes"]),
         ]
         for each in report["students"]
     ]
     names = [kind if number == "right" else f"{kind}_{number}" for kind, number in numbers]
+    names += [f"{kind}_missed" for kind in lessons]
     return as_spreadsheet([["student", "status", *names, *(f"answer_{name}" for name in unmarked), "notes"], *rows])

@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 
 from ...sim.spending import AUTOMATIC
 from ..errors import UserError
-from ..files.reading import quoted
+from ..files.reading import printable, quoted
 from ..settings.parameters import Values
 from .figures import figure, sources_at
 from .lesson import BUILT_IN, LETTERS, MOST_STEPS, Lesson, Step, settings_at
@@ -29,6 +29,7 @@ FOLDER = Path(__file__).with_name("built_in")
 _TEXT_KEYS = ("use", "name", "title", "show", "story", "question", "why", "answer")
 _KEYS = (*_TEXT_KEYS, "options", "edges", "within")
 _LONGEST_NAME = 60
+_SPACED_NAME = re.compile(r"\{(\w*[ -][\w -]*)\}")
 _EVERY_FIGURE = {"rounds": 2, "own": [0.0] * 8, "question": 2.0, "episode": 0}
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False})
 
@@ -82,6 +83,12 @@ def _over_ours(table: Table) -> Table:
     if table["use"] not in our_steps():
         hint = nearest(table["use"], our_steps()) or "; nudgelab lesson FILE.toml writes their names"
         raise UserError(f"none of our steps is called {quoted(table['use'])}{hint}")
+    ours = our_steps()[table["use"]].get("options", [])
+    is_moved = [option in ours and ours.index(option) != place for place, option in enumerate(table.get("options", []))]
+    if any(is_moved) and "answer" not in table:
+        raise UserError(
+            "its options are in another order than ours, and the right one is found by its place; put them back"
+        )
     dropped = set()
     if table.get("question") == "":
         dropped |= {"options", "answer", "edges", "within"}
@@ -183,28 +190,36 @@ def _check(step: Step) -> None:
         raise UserError("our steps need some noise, so their show cannot have noise=0")
     if PLACEHOLDER.search(step.title):
         raise UserError("a title cannot hold a figure, since every title is in view from the start")
-    for name in _placeholders(step.story, step.question, step.why, *step.options):
+    texts = step.story, step.question, step.why, *step.options
+    for spaced in _SPACED_NAME.findall(" ".join(texts)):
+        if (name := re.sub(r"[\s-]+", "_", spaced.strip())) in sources_at(values):
+            raise UserError(f"{{{spaced}}} is not the name of a figure; did you mean {{{name}}}?")
+    for name in _placeholders(*texts):
         _check_figure(name, values, f"{{{name[:60]}}}", PHRASES)
     _check_answer(step, values)
+
+
+def _advice(line: str, cause: str) -> str:
+    if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot mutate")):
+        return "each step begins with [[step]], and has each key once"
+    if cause.startswith("Expected newline") and line.count("=") > 1 and '"?' not in line:
+        return "give each key a line of its own"
+    if line.lstrip().startswith(("within", "edges")):
+        return "write numbers as in within = 0.1 or edges = [-0.5, 1], with a point, a plain hyphen and no unit"
+    if "\\" in line or cause.startswith("Unescaped"):
+        return "write a backslash twice"
+    return 'text goes in straight quotation marks, as in title = "Week 7", or in three of them if it has several lines'
 
 
 def _parsed(text: str) -> Table:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).removesuffix(")").rpartition(" (at ")
+        cause, _, place = str(error).rpartition(" (at ")
         lines = text.split("\n")
         number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
-        hint = (
-            'text goes in straight quotation marks, as in title = "Week 7", or in three of them if it has several lines'
-        )
-        if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot mutate")):
-            hint = "each step begins with [[step]], and has each key once"
-        elif "\\" in lines[number - 1] or cause.startswith("Unescaped"):
-            hint = "write a backslash twice"
-        raise UserError(
-            f"line {number}: {cause[0].lower()}{cause[1:]} in {quoted(lines[number - 1])}; {hint}"
-        ) from None
+        line = lines[number - 1].strip()
+        raise UserError(f"line {number}: cannot read ‹{printable(line[:80])}›; {_advice(line, cause)}") from None
     except (RecursionError, ValueError):
         raise UserError("at the top: it nests too deeply, or holds an enormous number") from None
 

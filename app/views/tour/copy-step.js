@@ -42,7 +42,12 @@ function linesFor({ config, root, state, flags }, link, title) {
     line("show", `?${String(query).replaceAll("%2C", ",") || "view=lesson"}`),
     line("story", ""),
     line("question", ""),
-    '# For a choice, add: options = ["…", "…"] and answer = "a". For a number, add: answer = "slope_state" and within = 0.05',
+    "# For a choice, take the # off these two lines:",
+    '# options = ["…", "…"]',
+    '# answer = "a"',
+    "# For a number, take it off these two:",
+    '# answer = "slope_state"',
+    "# within = 0.05",
     line("why", ""),
     ...(figures.length ? [`# Figures on this screen: ${[...new Set(figures)].join(", ")}`] : []),
   ];

@@ -130,7 +130,10 @@ def beyond_the_log(values: Values) -> tuple[Picture, Picture]:
     frame = Frame(plots={"band": band_scene(automatic(values, 0), {"first": ""})})
     before, after = (settled(frame, flags, {}).plots for flags in ((), ("answers", "curve")))
     return (
-        Picture("Dots are the first log. The line is the networks’ prediction, and its band their spread.", before),
+        Picture(
+            "The purple line is what the networks predict from a first log, the dots. Its thin band is their spread.",
+            before,
+        ),
         Picture("The line marked “world” is what the ball really does.", after),
     )
 
@@ -247,6 +250,7 @@ PICTURES: dict[str, Callable[[Values], tuple[Picture, Picture]]] = {
     "infer-the-wind": watch_longer,
     "wind-known-nothing-learned": positivity,
     "no-replay": no_replay,
+    "five-networks": beyond_the_log,
     "mixing-the-winds": simpsons_paradox,
     "a-common-effect": a_collider,
     "on-the-path": the_adjustment,

@@ -45,6 +45,7 @@ def test_each_is_marked_in_her_own_world_and_her_words_go_into_the_gradebook(run
     run("mark", save("in.csv", ("student", "link"), *handed_in), *flags, "--csv", "marks.csv")
     for row in load("marks.csv"):
         assert (row["status"], row["lesson"], row["lesson_out_of"], row["notes"]) == ("marked", "2", "2", "")
+        assert row["lesson_missed"] == ""
         assert (row["answer_view"], row["answer_why.so"]) == ("B", "'=SUM(A1), Café ~c")
     run("mark", "in.csv", *flags, "--into", "roster.csv", "--csv", "book.csv")
     assert list(load("book.csv")[0].values()) == ["s01", "2", "B", "'=SUM(A1), Café ~c"]

@@ -142,7 +142,7 @@ def test_in_the_hall_numbers_words_and_a_question_of_the_moment(open_page, tmp_p
 
         screen.get_by_role("link", name="Step 5").click()
         send("1,1")
-        expect(tally.get_by_role("img")).to_be_visible()
+        expect(tally.get_by_role("img")).to_be_in_viewport(ratio=1)
         expect(phone.get_by_role("img")).to_be_visible()
         assert heard and not any("1.08" in text or "1.076" in text for text in heard)
         expect(screen.locator(".live-bins u")).to_have_count(0)
