@@ -51,7 +51,8 @@ def page_variables(
 ) -> dict[str, Any]:
     """`blocks` are those of the first screen at these `values`, as far as they are ready.
 
-    `entry` is the module of static/js that starts the page, and `addresses` say where it finds BokehJS and the blocks.
+    `entry` is the module of static/js that starts the page, and `addresses` say where it finds BokehJS, the blocks,
+    and the empty plots if it does not hold them.
     """
     markup, later_markup = first_screen(config, values, blocks)
     return {
@@ -60,7 +61,7 @@ def page_variables(
         "first_screen": markup,
         "for_browser": browser_config(config) | {"addresses": addresses},
         "blocks": blocks,
-        "later": {"layouts": plot_block(), **later_markup},
+        "later": later_markup if "plots" in addresses else {"layouts": plot_block(), **later_markup},
         "styles": styles(),
         "script": script(entry) if entry else "",
     }

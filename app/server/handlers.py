@@ -6,6 +6,7 @@ import gzip
 import hashlib
 import json
 import sys
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,14 +14,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from tornado.routing import Matcher
 from tornado.web import HTTPError, RequestHandler
 
 from ... import sim
 from ..errors import UserError
 from ..page.config import PageConfig
-from ..page.html import bokeh_js, browser_config, page_variables
+from ..page.html import bokeh_js, browser_config, page_variables, plot_block
 from ..page.jobs import Result
 from ..page.lessons import lessons_with, load_lesson
 from ..page.links import read_arguments
@@ -59,6 +60,7 @@ class ServedPage:
         # The teacher's blocks hold the answers, which no shared cache may hand to a phone.
         self.caching = f"{'private' if config.host == 'live' else 'public'}, {_FOR_GOOD}"
         self.bokeh = f"scripts/bokeh-{_digest(bokeh_js())}.js"
+        self.plots = f"scripts/plots-{_digest(bokeh_js(), _source_code())}.txt"
         self._saved = self._lesson_as_saved()
         self._use(config)
 
@@ -93,6 +95,7 @@ class ServedPage:
         requests = first_requests(self.config, values)
         blocks = SCHEDULER.ready(requests)
         addresses = {"blocks": f"{folder}blocks/{self.version}/", "bokeh": folder + self.bokeh}
+        addresses["plots"] = folder + self.plots
         variables = page_variables(self.config, values, blocks, "page/served.js", addresses)
         variables["for_browser"]["fault"] = self._fault
         html = render("page/base.html", **variables, additions=self._additions)
@@ -108,9 +111,14 @@ class ServedPage:
         return page
 
 
-@cache
+@cached({}, condition=threading.Condition())  # Those who ask meanwhile wait for the first.
 def compressed_bokeh() -> bytes:
     return gzip.compress(bokeh_js(), compresslevel=6, mtime=0)
+
+
+@cached({}, condition=threading.Condition())
+def compressed_plots() -> bytes:
+    return gzip.compress(plot_block().encode(), compresslevel=6, mtime=0)
 
 
 def write_compressed(handler: RequestHandler, compressed: bytes, media_type: str) -> None:
@@ -184,10 +192,18 @@ class Block(_Handler):
             self._task.cancel()
 
 
-class Bokeh(_Handler):
-    def get(self) -> None:
+class Lasting(RequestHandler):
+    """BokehJS or the empty plots. The server answers other requests while it first makes them."""
+
+    def initialize(self, page: ServedPage, make: Callable[[], bytes], media_type: str) -> None:
+        self.page, self.make, self.media_type = page, make, media_type
+
+    def compute_etag(self) -> None:
+        """It is never revalidated."""
+
+    async def get(self) -> None:
         self.set_header("Cache-Control", self.page.caching)
-        write_compressed(self, compressed_bokeh(), "text/javascript")
+        write_compressed(self, await asyncio.to_thread(self.make), self.media_type)
 
 
 class Health(RequestHandler):
@@ -199,9 +215,10 @@ class Health(RequestHandler):
 
 
 def page_routes(page: ServedPage) -> list[Route]:
-    given = {"page": page}
+    given: dict[str, Any] = {"page": page}
     return [
         ("/?", Page, given),
         (r"/blocks/(\w+)/(\w+)", Block, given),
-        (f"/{page.bokeh}", Bokeh, given),
+        (f"/{page.bokeh}", Lasting, given | {"make": compressed_bokeh, "media_type": "text/javascript"}),
+        (f"/{page.plots}", Lasting, given | {"make": compressed_plots, "media_type": "text/plain"}),
     ]

@@ -24,7 +24,7 @@ from ..page.requests import request_for
 from ..page.schema import PageSettings
 from ..settings.text import every_value
 from ..workers.scheduler import SCHEDULER
-from .handlers import Health, Route, ServedPage, compressed_bokeh, page_routes
+from .handlers import Health, Route, ServedPage, compressed_plots, page_routes
 from .sockets import allow_many_sockets
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -59,8 +59,9 @@ def application(page: ServedPage, prefix: str = "", routes: Sequence[Route] = ()
     return Application([(prefix + path if isinstance(path, str) else path, *rest) for path, *rest in every])
 
 
-async def _make_blocks_ahead(page: ServedPage) -> None:
-    """For a first jump along the longest slider. The page fetches all else ahead in good time."""
+async def _make_ahead(page: ServedPage) -> None:
+    """The plots, and blocks for a first jump along the longest slider. The page fetches all else ahead in good time."""
+    await asyncio.to_thread(compressed_plots)
     for watched in every_value(PageSettings.param.watched):
         request = request_for(page.config, "log", page.config.defaults | {"watched": watched})
         async for _ in SCHEDULER.results(request, is_ahead=True):
@@ -89,7 +90,6 @@ def serve(
     allow_many_sockets()
     sockets, parent = _bind(where.address, where.port), os.getpid()
     page.make(read_arguments(page.config, {}))  # Before any fork, so that every process shares the work.
-    compressed_bokeh()
     gc.freeze()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
@@ -105,7 +105,7 @@ def serve(
                 print(f"The lesson begins at {url}", flush=True)
             if browser:
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
-        await _make_blocks_ahead(page)
+        await _make_ahead(page)
         while processes == 1 or os.getppid() == parent:  # Tornado's children would outlive a parent that is killed.
             await asyncio.sleep(0.5)
 

@@ -40,8 +40,12 @@ LANES = (Lane(40, 1, 0), Lane(SLOW_MS, 1, 3), Lane(math.inf, 2, 6))
 class _Job:
     request: Request
     lane: Lane
-    listeners: set[Listener] = field(default_factory=set)
+    listeners: dict[Listener, bool] = field(default_factory=dict)  # whether each only looks ahead
     started: bool = False
+
+    @property
+    def is_awaited(self) -> bool:
+        return not all(self.listeners.values())
 
 
 class Scheduler:
@@ -101,13 +105,16 @@ class Scheduler:
         return [job for job in self._jobs.values() if job.lane is lane and not job.started]
 
     def _submit(self, request: Request, listener: Listener, is_ahead: bool) -> bool:
-        """A block that nobody needs yet is made only if it is quick, and the workers are not busy."""
+        """A block that nobody needs yet is made only if it is quick, the queue is short, and nobody is waiting."""
         cost = request.cost
         lane = next(lane for lane in LANES if cost <= lane.longest_ms)
         with self._lock:
-            if is_ahead and (cost > SLOW_MS or len(self._queue(lane)) >= LONGEST_QUEUE_TO_JOIN_AHEAD):
+            is_busy = len(self._queue(lane)) >= LONGEST_QUEUE_TO_JOIN_AHEAD
+            if is_ahead and (cost > SLOW_MS or is_busy or any(job.is_awaited for job in self._jobs.values())):
                 return False
-            self._jobs.setdefault(request, _Job(request, lane)).listeners.add(listener)
+            self._jobs.setdefault(request, _Job(request, lane)).listeners[listener] = is_ahead
+            if not is_ahead:
+                self._decline_jobs_ahead()
             if lane not in self._job_added:  # Threads start late, because they would not survive a fork.
                 self._job_added[lane] = threading.Condition(self._lock)
                 for _ in range(lane.workers):
@@ -115,11 +122,17 @@ class Scheduler:
             self._job_added[lane].notify()
         return True
 
+    def _decline_jobs_ahead(self) -> None:
+        for job in list(self._jobs.values()):
+            if not (job.started or job.is_awaited):
+                del self._jobs[job.request]
+                self._notify(job, {})
+
     def _withdraw(self, request: Request, listener: Listener) -> None:
         """A job that loses its last listener is skipped, or stops at its next report of progress."""
         with self._lock:
             if job := self._jobs.get(request):
-                job.listeners.discard(listener)
+                job.listeners.pop(listener, None)
                 if not job.listeners and not job.started:
                     del self._jobs[request]
 

@@ -16,12 +16,14 @@ from support.chromium import chromium
 from support.servers import ROOT, nudgelab, nudgelab_server, panel_server
 from support.widget import Widget
 
+from .bare import bare_page
 from .compressing_host import compressing_host
 from .delay import delayed
 
 HERE = Path(__file__).parent
 PAUSE_MS = 300  # between actions
 VISITS = 3
+PHONE_SLOWDOWN = 4
 UNUSED_SEEDS = itertools.count(1000)
 SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 0.75e6 / 8}
 LOADS = ("numbers, scene and slider", "plots")
@@ -30,13 +32,14 @@ LOADS = ("numbers, scene and slider", "plots")
 class Visit:
     """One visitor, whose timings are added to `times`."""
 
-    def __init__(self, browser, url, times, network=None):
+    def __init__(self, browser, url, times, network=None, slowdown=1):
         self.context, self.times = browser.new_context(viewport={"width": 1280, "height": 800}), times
         self.page = self.context.new_page()
         self.widget = Widget(self.page)
         self.page.add_init_script(path=HERE / "stopwatch.js")
+        session = self.context.new_cdp_session(self.page)
+        session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
         if network:
-            session = self.context.new_cdp_session(self.page)
             session.send("Network.enable")
             session.send("Network.emulateNetworkConditions", network)
         self.page.wait_for_timeout(PAUSE_MS)
@@ -44,7 +47,7 @@ class Visit:
         plots = self.page.evaluate("loadTime")
         times[LOADS[0]].append(self.page.evaluate("window.nudgelab ? firstScreenTime : loadTime"))
         times[LOADS[1]].append(plots)
-        self.page.wait_for_timeout(0 if network else 1000)
+        self.page.wait_for_timeout(0 if network else 1000 * slowdown**0.5)
 
     def time(self, name, control, key=None, *, repeats=1, text=True, canvases=1):
         for _ in range(repeats):
@@ -105,18 +108,23 @@ def use_sections(visit):
         with section("question", "open the question"):
             visit.time("move the question", control("slider", "care about"), "ArrowLeft")
     visit.time("start the tour", control("link", "Guided tour"))
-    visit.time("reveal a step's answer", page.locator("[data-to='guess=a']"))
+    visit.time("reveal a step's answer", page.locator("[data-action=respond][data-letter=a]"))
     visit.time("next step", page.locator("a[data-to='step=2']").first)
+    visit.widget.press("Step 1: What the log says", "link")
+    visit.widget.control("combobox", "Choose a tour").select_option("world-models")
+    visit.widget.settled()
+    visit.time("a lecture's step on trusting a model", page.locator("a[data-to='step=7']"))
+    visit.time("a lecture's step on the exam", page.locator("a[data-to='step=10']"))
     visit.time("open the experiments", control("link", "Which experiment"), canvases=0)
     visit.time("next case", control("button", "Next case"), canvases=0)
-    visit.time("choose an experiment", page.locator("[data-letter=b]"), canvases=0)
+    visit.time("choose an experiment", page.locator("[data-action=choose][data-letter=b]"), canvases=0)
 
 
-def measure(browser, editions, network=None):
+def measure(browser, editions, network=None, slowdown=1):
     """Median times by edition and action. Editions take turns, so that a noisy spell falls on all alike."""
     times = {name: defaultdict(list) for name in editions}
     for _, (name, (url, use)) in itertools.product(range(VISITS), editions.items()):
-        visit = Visit(browser, url.format(seed=2 * next(UNUSED_SEEDS)), times[name], network)
+        visit = Visit(browser, url.format(seed=2 * next(UNUSED_SEEDS)), times[name], network, slowdown)
         use(visit)
         visit.context.close()
     return {name: {action: statistics.median(each) for action, each in of.items()} for name, of in times.items()}
@@ -158,6 +166,7 @@ def main():
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         nudgelab("export", file := folder / "lesson.html", check=True)
         nudgelab("export", "--site", folder / "site", check=True)
+        bare_page(folder)
         stock = stack.enter_context(panel_server(HERE / "yardstick.py"))
         server, browser = stack.enter_context(nudgelab_server()), stack.enter_context(chromium())
         panel_app = stack.enter_context(panel_server(ROOT / "app"))
@@ -165,14 +174,17 @@ def main():
         far = f"http://127.0.0.1:{stack.enter_context(delayed(server.port, 0.1))}/"
         yardstick, unused = {"yardstick": (stock.url, use_yardstick)}, server.url + "?seed={seed}"
         hosted = {"served": server.url, "file": f"{host}lesson.html", "site": f"{host}site/index.html"}
+        bare = {"bare page": (f"{host}bare.html", lambda visit: None)}
         addresses = hosted | {"served, unused seed": unused, "served, +100 ms": far, "panel serve app": panel_app.url}
         sections = {"file": (file.as_uri(), use_sections), "served, unused seed": (unused, use_sections)}
 
         for url in stock.url, panel_app.url:  # Their servers warm up.
             Visit(browser, url, defaultdict(list)).context.close()
         first_screen = {name: (url, use_first_screen) for name, url in addresses.items()}
-        print_table("The first screen", measure(browser, yardstick | first_screen))
+        print_table("The first screen", measure(browser, yardstick | first_screen | bare))
+        on_a_phone = {name: first_screen[name] for name in ("served", "site")}
+        print_table("The processor slowed", measure(browser, yardstick | on_a_phone | bare, slowdown=PHONE_SLOWDOWN))
         loads = {name: (url, lambda visit: None) for name, url in hosted.items()}
-        print_table("At 1.6 Mbit/s, with a round trip of 150 ms", measure(browser, loads, SLOW_NETWORK))
+        print_table("At 1.6 Mbit/s, with a round trip of 150 ms", measure(browser, loads | bare, SLOW_NETWORK))
         print_animation_cost(browser, f"{file.as_uri()}?view=log")
         print_table("The sections", measure(browser, yardstick | sections))

@@ -1,9 +1,10 @@
 // Starts a whole page, wherever its blocks come from.
 import { flagsOf, holds } from "../state/flags.js";
 import { readLink } from "../state/link.js";
-import { MissingFile } from "../transport/download.js";
+import { downloadBlock, MissingFile } from "../transport/download.js";
 import { PLOTS } from "../transport/keys.js";
 import { all, one } from "../view/dom.js";
+import { paintWithoutLayouts } from "../view/internals.js";
 import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
 import { keepDrafts } from "./drafts.js";
@@ -63,17 +64,20 @@ export function startPage(fetchBlock, loadBokeh = ({ addresses }) => loadScript(
   showNotes(root, [config.fault, ...notes.values()].filter(Boolean));
   putAwayUnwanted(root, flagsOf(config, state));
 
-  async function plots() {
-    const layouts = await whenArrived("layouts");
+  /** @param {BlockRequest} request A server makes the empty plots once it has started. Other pages hold them. */
+  async function plots(request) {
+    const layouts = config.addresses.plots ? downloadBlock(config.addresses.plots, request) : whenArrived("layouts");
+    layouts.catch(() => {}); // It is awaited only once BokehJS is there.
     await nextPaint();
     if (!window.Bokeh) await loadBokeh(config);
     Bokeh.set_log_level("warn");
+    paintWithoutLayouts();
     return layouts;
   }
   /** @type {BlockSource} */
   async function source(key, request) {
     try {
-      return firstBlocks[key] ?? (await (key === PLOTS ? plots() : fetchBlock(key, request, config)));
+      return firstBlocks[key] ?? (await (key === PLOTS ? plots(request) : fetchBlock(key, request, config)));
     } catch (error) {
       if (error instanceof MissingFile && !request.isAhead) reloadIfStale(() => addressBar.write());
       throw error;

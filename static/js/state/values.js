@@ -80,6 +80,7 @@ export function shown(spec, value) {
   if (spec.kind !== "number" || value === null) return asText(value).replaceAll(",", ", ") || "none";
   if (spec.roles.includes("identifier")) return asText(value);
   const decimals = String(spec.step).split(".")[1]?.length ?? 0;
-  const digits = value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  // The first call of toLocaleString would hold up the first screen.
+  const digits = value.toFixed(decimals).replace(/\B(?=(\d{3})+$)/g, decimals ? "" : ",");
   return `${digits.replace("-", "−")}${spec.unit ? ` ${spec.unit}` : ""}`;
 }

@@ -12,9 +12,15 @@ export const targetOf = ({ target }, selector) => (target instanceof Element ? t
 /** @type {(element: Element) => boolean} */
 export const isShowing = (element) => !element.closest("[hidden], details:not([open])");
 
-/** @type {(element: Element, text: string) => void} Writing the same text again would cost a layout. */
+/**
+ * Writing the same text again would cost a layout, and a new node would have every `:has` above it checked again.
+ * @type {(element: Element, text: string) => void}
+ */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const { firstChild, lastChild } = element;
+  if (text && firstChild instanceof Text && firstChild === lastChild) firstChild.data = text;
+  else element.textContent = text;
 }
 
 export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -18,6 +18,19 @@ export function paintEveryFrame(view) {
     return painting;
   };
   view.throttled_paint = Object.assign(paint, { stop() {} });
+  // It would read this back from the CSS for every label. Ours are all sized in pixels, and do not use it.
+  Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
+}
+
+/**
+ * At each paint BokehJS reads every colour and font back from the CSS, and writes each renderer's unchanged place into
+ * a style sheet. Each forces a layout. This changes every plot, so it is only for a page that is ours alone.
+ */
+export function paintWithoutLayouts() {
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+  Bokeh.require("core/dom").InlineStyleSheet.prototype._update = function (/** @type {string} */ css) {
+    if (this.el.textContent !== css) this.el.textContent = css;
+  };
 }
 
 /** @type {(view: any) => { x_scale: any, y_scale: any }} Each maps between the plot's units and its pixels. */

@@ -11,7 +11,7 @@ from nudgelab.app.errors import UserError
 from nudgelab.app.page.markup import markup_of
 from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import ALL_PLOTS, DERIVED, SPECS, parse
-from nudgelab.app.render.assets import STATIC, bundle, script
+from nudgelab.app.render.assets import STATIC, bundle, script, styles
 from nudgelab.app.render.frame import Conditional, Frame, PackedRows, Shared, pack
 from nudgelab.app.render.scene import End, end_labels
 from nudgelab.app.settings.text import as_text
@@ -141,3 +141,8 @@ def test_the_generic_scripts_know_nothing_of_the_lesson():
     ]
     words = r"\b(scores?|replays?|rounds|episodes?|nudges?|noise|state\.choices)\b"
     assert len(paths) > 20 and [path.name for path in paths if re.search(words, path.read_text(encoding="utf-8"))] == []
+
+
+def test_no_rule_with_has_applies_to_any_element_whatever():
+    """One such rule has the browser restyle the whole page whenever an element is added anywhere in it."""
+    assert not re.findall(r":has\([^{}]*\)\s+>?\s*(?:\*|:[\w-]+)\s*[{,]", styles())
