@@ -87,10 +87,10 @@ async def answer(scheduler, request, is_ahead=False):
     return await (await ask(scheduler, request, is_ahead)).last()
 
 
-async def occupy(scheduler):
+async def occupy(scheduler, is_ahead=False):
     """Gives a maker whose job for seed 0 holds the quick lane until its gate opens, and who asked for that."""
     maker = Maker()
-    asker = await ask(scheduler, maker.request(0))
+    asker = await ask(scheduler, maker.request(0), is_ahead)
     assert maker.begun.get(timeout=PATIENCE) == 0
     return maker, asker
 
@@ -134,10 +134,19 @@ async def test_whoever_asks_just_as_a_job_is_abandoned_still_gets_it():
 @in_a_loop
 async def test_nothing_slow_is_made_ahead_and_nothing_at_all_when_the_queue_is_long(scheduler):
     assert await answer(scheduler, Maker(SLOW).request(9), is_ahead=True) == {}
-    maker, _ = await occupy(scheduler)
+    maker, _ = await occupy(scheduler, is_ahead=True)
     askers = [await ask(scheduler, maker.request(1 + seed), True) for seed in range(LONGEST_QUEUE_TO_JOIN_AHEAD + 1)]
     maker.gate.set()
     assert ["block" in await each.last() for each in askers] == [True] * LONGEST_QUEUE_TO_JOIN_AHEAD + [False]
+
+
+@in_a_loop
+async def test_nothing_is_made_ahead_while_anyone_waits(scheduler):
+    maker, _ = await occupy(scheduler, is_ahead=True)
+    queued, waiting = await ask(scheduler, maker.request(1), is_ahead=True), await ask(scheduler, maker.request(2))
+    assert await queued.last() == {} == await answer(scheduler, maker.request(3), is_ahead=True)
+    maker.gate.set()
+    assert "block" in await waiting.last() and maker.finished == [0, 2]
 
 
 @in_a_loop

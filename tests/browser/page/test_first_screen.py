@@ -31,19 +31,19 @@ def test_a_served_link_arrives_filled_in(open_page, served):
 
 def test_the_noise_slider_works_while_the_plots_are_on_their_way(open_page, served):
     widget, held = open_page(served), []
-    widget.page.route("**/scripts/*", lambda route: held.append(route))
+    widget.page.route("**/scripts/bokeh*", lambda route: held.append(route))
     widget.page.goto(served, wait_until="domcontentloaded")
     widget.control("slider", "noise").fill("1")
     expect(widget.page.locator("[data-readout=slope_state]")).to_have_text("1.28")
     assert widget.page.evaluate("window.Bokeh") is None
-    widget.page.unroute("**/scripts/*")
+    widget.page.unroute("**/scripts/bokeh*")
     assert widget.settled().drawn("sweep", "cursor")["x"] == [[1, 1]]
 
 
 def test_it_takes_at_most_100_kb_compressed(served, export_file):
     with urlopen(served) as response:
         pages = [response.read(), export_file.read_bytes()]
-    assert max(len(gzip.compress(page[: page.index(b'id="layouts"')], 6)) for page in pages) <= 100_000
+    assert max(len(gzip.compress(page[: page.index(b'type="text/plain"')], 6)) for page in pages) <= 100_000
 
 
 def test_an_old_browser_is_told_so_above_the_still_screen(open_page, either):
