@@ -25,7 +25,7 @@ class Student:
         self.up_to_date = asyncio.Event()
 
     async def arrive(self):
-        """Ends when the first screen has its frames and BokehJS. The browser's cache starts empty."""
+        """Ends when the first screen has its frames, its plots and BokehJS. The browser's cache starts empty."""
         self.session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=6), raise_for_status=True)
         async with self.session.get(self.url) as response:
             page = Page(self.url, await response.text())
@@ -33,8 +33,9 @@ class Student:
         self.blocks_address = page.address_of("blocks")
         self.state = opened(self.linked, self.config["defaults"])
         self._render()
-        async with self.session.get(page.address_of("bokeh"), auto_decompress=False) as response:
-            await response.read()
+        for name in self.config["addresses"].keys() - {"blocks"}:
+            async with self.session.get(page.address_of(name), auto_decompress=False) as response:
+                await response.read()
         await self.up_to_date.wait()
 
     def change(self, at, **changes):

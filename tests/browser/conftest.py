@@ -13,7 +13,8 @@ from support.widget import COUNT_TIMERS, HOLD_BOKEH, Widget
 EDITIONS = ("served", "exported", "site")
 EDITIONS_IN = {"test_export.py": 2, "test_first_screen.py": 2}
 _JOB_GIVEN_UP = "'url': 'blob:"  # The site's worker finds that out by a request that fails, which Chromium logs.
-_HOST_HAS_STOPPED = "net::ERR_CONNECTION_RE"  # A page may still be fetching ahead when its test stops the host.
+# A page may still be fetching ahead when its test stops the host.
+_HOST_HAS_STOPPED = ("ERR_CONNECTION_RE", "ERR_EMPTY_RESPONSE", "ERR_CONTENT_LENGTH_MISMATCH", "ERR_INCOMPLETE_CHUNKED")
 
 
 @pytest.fixture(scope="session")
@@ -97,7 +98,7 @@ def open_page(browser, request):
         page = context.new_page()
 
         def note(problem):
-            if not any(expected in problem for expected in (*expect_errors, _JOB_GIVEN_UP, _HOST_HAS_STOPPED)):
+            if not any(expected in problem for expected in (*expect_errors, _JOB_GIVEN_UP, *_HOST_HAS_STOPPED)):
                 problems.append(problem)
 
         def check_host(sent):

@@ -92,6 +92,7 @@ SECTION = Section(
             "lines marks labels",
             ("model", "who", "noise", "watched"),
             sentence=("headline", "reason"),
+            size="short",
             margin="--margin-wide",
         )
     },

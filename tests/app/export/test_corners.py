@@ -66,7 +66,11 @@ def corners(part_name):
     if part_name == "tour":  # The steps that draw what the tour does not.
         found += [largest_seed | {"lesson": "world-models", "step": step} for step in (7, 10, 14, 15)]
         found += [largest_seed | {"lesson": "causal-inference", "step": step} for step in (13, 14)]
-    return found
+    return [
+        values
+        for values in found
+        if os.environ.get("EVERY_EDITION") or not values["step"] or part.cost(values) <= SLOW_MS
+    ]
 
 
 def words_and_numbers(block):

@@ -83,7 +83,7 @@ def test_the_planner_goes_where_the_networks_err_most_in_its_favour():
 
 
 def test_a_glimpse_wins_four_bets_in_five_and_seeing_the_other_coin_half():
-    assert figures_in(slide(lesson="world-models", step=14)[1].text["diagram"]) == [2, 4, 50, 0, 4, 80]
+    assert figures_in(slide(lesson="world-models", step=14)[1].html["diagram"]) == [2, 4, 50, 0, 4, 80]
 
 
 def test_the_kidney_stones_are_the_published_ones():

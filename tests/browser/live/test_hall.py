@@ -79,7 +79,7 @@ def test_two_votes_and_her_own_choice_as_the_reveal(open_page, server):
     check_access(screen)
     press(screen, "Vote again")
     expect(phone.get_by_role("radio")).to_have_count(3)
-    screen.locator("[data-part=tour]").get_by_role("button", name=asked.options["a"]).click()
+    screen.locator("[data-part=tour]").get_by_role("button", name=words_of(asked.options["a"])).click()
     expect(phone.get_by_text(words_of(asked.why))).to_be_visible()
     expect(phone.get_by_role("heading", level=2)).to_be_focused()
     expect(receipt).to_have_text(

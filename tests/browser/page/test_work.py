@@ -27,8 +27,7 @@ def test_an_offer_to_undo_is_beside_its_cause_and_ends_with_new_work(open_page, 
     clear.press("Enter")
     for control in widget.page.locator("[data-card=tour] :is(a, button):visible").all():
         control.click(trial=True)  # Nothing covers it.
-    widget.page.keyboard.press("Tab")
-    widget.page.keyboard.press("Tab")
+    widget.control("link", "Leave the tour").press("Tab")
     expect(undo).to_be_focused()
     undo.press("Enter")
     expect(clear).to_be_focused()
