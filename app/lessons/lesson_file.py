@@ -200,6 +200,10 @@ def _check(step: Step) -> None:
 
 
 def _advice(line: str, cause: str) -> str:
+    if line.startswith("```"):
+        return "delete that line, which only framed an example"
+    if "\N{NO-BREAK SPACE}" in line.partition('"')[0]:
+        return "type its spaces again, since one is a no-break space"
     if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot mutate")):
         return "each step begins with [[step]], and has each key once"
     if cause.startswith("Expected newline") and line.count("=") > 1 and '"?' not in line:

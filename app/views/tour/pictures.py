@@ -190,9 +190,9 @@ def _coloured(log: _Log, caption: str, *shown: str) -> Picture:
 def positivity(values: Values) -> tuple[Picture, Picture]:
     settings = pick(values, names_of(LogSettings))
     log = sim.make_log(**settings | {"episodes": min(values["episodes"], _FEW_BALLS)})
-    spans = [covering((-1, 1), each, step=0.5) for each in (log.wind, log.nudge)]
+    x_span, y_span = (covering((-1, 1), each, step=0.5) for each in (log.wind, log.nudge))
     about = f"The nudge against the wind, for {len(log.wind)} balls. They all lie on one falling line."
-    plot = scene(*spans, [marks(log.wind, log.nudge, "purple", alpha=0.4)], about)
+    plot = scene(x_span, y_span, [marks(log.wind, log.nudge, "purple", alpha=0.4)], about)
     without_wind = _Log(values).picture("Each dot is one ball.", "plain")
     return _unchanging(
         Picture("Each dot is a ball. A tailwind is above 0.", {"winds": plot}, without_wind=without_wind)

@@ -174,6 +174,8 @@ def test_a_fault_names_its_step_and_its_cause(lesson, step, said):
         ('[[step]]\ntitle = "a"\ntitle = "b"', "line 3.*once"),
         ('[[step]]\nstory = "\\sigma"', "line 2.*backslash"),
         ('[[step]]\nstory = """open', "line 2"),
+        ("```toml", "line 1.*delete"),
+        ('[[step]]\ntitle =\N{NO-BREAK SPACE}"a"', "line 2.*no-break"),
         ("[[step]]\nwithin = 0,1", "line 2.*point"),
         ("[[step]]\nedges = [−0.5, 1]", "line 2.*hyphen"),
         ('[[step]]\nanswer = "slope_state" and within = 0.05', "line 2.*line of its own"),
