@@ -95,7 +95,9 @@ def use_sections(visit):
         with section("worlds", "open other worlds"):
             visit.time("a new world", control("slider", "Friction"), "ArrowRight", repeats=4)
         with section("play", "open the operator's game"):
-            visit.time("nudge a ball", page.get_by_role("button", name="Nudge", exact=True), repeats=3)
+            for _ in range(3):
+                page.wait_for_timeout(4000)  # Until the next ball waits, a press only brings it on.
+                visit.time("nudge a ball", page.get_by_role("button", name="Nudge", exact=True))
         with section("data", "open more data"):
             visit.time("another seed", control("spinbutton", "seed"), "ArrowDown")
             visit.time("200,000 episodes, with the bootstrap", control("button", "200,000"))
