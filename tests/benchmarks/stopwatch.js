@@ -14,7 +14,7 @@ Element.prototype.attachShadow = function (options) {
   return roots.at(-1);
 };
 
-const TEXT = "[data-readout], [data-text]";
+const TEXT = "[data-readout], [data-text], .tour-words";
 function texts() {
   const root = roots.find((each) => each.querySelector(TEXT));
   return [...(root?.querySelectorAll(TEXT) ?? [])].map((each) => each.textContent).join("");
