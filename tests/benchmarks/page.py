@@ -117,7 +117,7 @@ def use_sections(visit):
     visit.widget.settled()
     visit.time("a lecture's step on trusting a model", page.locator("a[data-to='step=7']"))
     visit.time("a lecture's step on the exam", page.locator("a[data-to='step=10']"))
-    visit.time("open the experiments", control("link", "Which experiment"), canvases=0)
+    visit.time("open the experiments", page.locator("header a", has_text="Which experiment"), canvases=0)
     visit.time("next case", control("button", "Next case"), canvases=0)
     visit.time("choose an experiment", page.locator("[data-action=choose][data-letter=b]"), canvases=0)
 
