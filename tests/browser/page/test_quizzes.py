@@ -117,7 +117,8 @@ def test_a_shared_quiz_holds_none_of_its_authors_solution_and_can_leave_out_sect
     expect(warning).to_be_visible()
 
 
-def test_without_scripts_a_static_page_shows_no_answers(open_page, exported, site):
+def test_without_scripts_a_static_page_shows_no_answers(open_page, site, exported):
+    """It asks for the site first, so that the other worker can export the file meanwhile."""
     for address in exported, site:
         still = open_page(f"{address}?hide=answers,wind", java_script_enabled=False, settle=False)
         words = still.page.locator("main").inner_text()
