@@ -26,7 +26,7 @@ from .log import headline, reason
 from .ranks import automatic
 from .readouts import fine, listed, metres
 from .series import SERIES
-from .trust import FARTHER, trust_headline
+from .trust import FARTHER, attempts, trust_headline
 
 _LET_DOWN = 0.1  # m short of the promise
 _MORALS = {
@@ -97,7 +97,8 @@ def _exam_verdict(values: Values) -> str:
 
 
 def _trust_verdict(values: Values) -> str:
-    return trust_headline(swept(values), values.get("farther", FARTHER))
+    wish = values.get("farther", FARTHER)
+    return trust_headline(attempts(swept(values), wish), wish)
 
 
 def _setting(name: str) -> Callable[[Values], str]:

@@ -53,16 +53,15 @@ def what_happens(attempt: Attempt) -> str:
     return f"The “{SERIES[attempt.model].name}” model {asks}. The ball {ball}."
 
 
-def trust_headline(log: sim.Analysis, wish: float) -> str:
-    if not (attempt := attempts(log, wish).get("state")):
+def trust_headline(tried: dict[str, Attempt], wish: float) -> str:
+    if not (attempt := tried.get("state")):
         return "This log cannot say what a nudge does, so no model can pick one."
     times = attempt.adds / wish
     ending = f"That is {times:.0f} times what we asked for." if times >= 2.5 else f"We asked for {metres(wish)}."
     return f"{what_happens(attempt)} {ending}"
 
 
-def trust_reason(log: sim.Analysis, wish: float) -> str:
-    tried = attempts(log, wish)
+def trust_reason(log: sim.Analysis, tried: dict[str, Attempt], wish: float) -> str:
     if "state" not in tried:
         return ""
     slope = tried["state"].slope

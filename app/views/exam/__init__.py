@@ -43,7 +43,9 @@ def exam_scene(exam: sim.Exam, model: str, *, acting: bool) -> dict[str, object]
         bounced = exam.bounced[_ACTING]
         pieces += _balls(real[_ACTING, ~bounced], predicted[_ACTING, ~bounced], "amber", "diamond", 0.45)
         pieces += _balls(real[_ACTING, bounced], predicted[_ACTING, bounced], "pink", "triangle", 0.6)
-        key += [("◆ acting", "amber"), ("▲ hit a wall", "pink")][: 2 if bounced.any() else 1]
+        key.append(("◆ acting", "amber"))
+        if bounced.any():
+            key.append(("▲ hit a wall", "pink"))
         about += f" As many get nudges that we choose, and {counted(int(bounced.sum()), 'ball')} of those hit a wall."
     pieces += _balls(real[_WATCHING], predicted[_WATCHING], "purple", "circle", 0.35)
     heights = np.linspace(span[1], span[0], 8)[2:]

@@ -52,7 +52,7 @@ def trust_block(values: Values, progress: Progress) -> Block:
         ball = waiting(play.START, "With no nudge, the ball would get as far as the pale one in 2 s.", **places)
         unanswered = Frame(plots={"trusted": _bars({}, wish)}, data={"rolls": [ball]})
         answers = Frame(
-            {"headline": trust_headline(log, wish), "reason": trust_reason(log, wish)},
+            {"headline": trust_headline(tried, wish), "reason": trust_reason(log, tried, wish)},
             {"trusted": _bars(tried, wish)},
             data={"rolls": [_rolled(each, places) for each in tried.values()] or [ball], "loop": bool(tried)},
         )
