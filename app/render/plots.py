@@ -50,15 +50,13 @@ def _labels() -> Model:
 
 _GLYPHS: dict[str, Callable[[], Model]] = {  # from the back to the front
     "bands": lambda: models.Patches(xs="x", ys="y", fill_color=field("colour"), fill_alpha="alpha", line_color=None),
-    "dots": lambda: models.Scatter(fill_alpha=0.38, line_color=None),
+    "dots": lambda: models.Circle(radius="radius", radius_units="screen", fill_alpha=0.38, line_color=None),
     "cloud": lambda: _marks(outline=0),
     "lines": _lines,
     "marks": lambda: _marks(outline=1.5),
     "labels": _labels,
     "cursor": _lines,
 }
-# Labels reach into the margin, so they go unclipped. The cursor has a canvas of its own, and repaints nothing else.
-_LEVELS = {"labels": "annotation", "cursor": "overlay"}
 _TEXT = {"color": "--muted", "font": "--font", "font_size": "--plot-text"}
 _TOKENS = {
     "plot": {"background_fill_color": "--surface", "border_fill_color": "--surface"},
@@ -66,7 +64,7 @@ _TOKENS = {
     | {"axis_line_color": "--edge", "major_tick_line_color": "--edge"},
     "grid": {"grid_line_color": "--grid"},
     "labels": {"text_font": "--font", "text_font_size": "--plot-text"},
-    "dots": {"fill_color": "--dot", "size": "--dot-size"},
+    "dots": {"fill_color": "--dot"},
 }
 
 
@@ -102,10 +100,13 @@ def build_plot(layout: PlotLayout) -> Model:
     _add_axis(plot, 0, layout.x_label, x_ticker, layout.x_ticks)
     if layout.y_label:
         _add_axis(plot, 1, layout.y_label, models.BasicTicker(desired_num_ticks=layout.y_tick_count))
-    for layer in layout.layers.split():
+    layers = layout.layers.split()
+    for layer in layers:
         glyph = _GLYPHS[layer]()
         glyph.tags = [layer]
-        source, level = models.ColumnDataSource(name=layer), _LEVELS.get(layer, "glyph")
+        # What changes most goes on the upper of a plot's two canvases, so that the axes are not painted again with it.
+        level = "overlay" if layer == "cursor" or "cursor" not in layers else "annotation"
+        source = models.ColumnDataSource(name=layer)
         plot.renderers.append(models.GlyphRenderer(glyph=glyph, data_source=source, level=level))
     return plot
 

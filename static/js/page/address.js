@@ -3,12 +3,13 @@ import { queryFor, readLink, settingName } from "../state/link.js";
 import { afterAction, withChanges } from "../state/rules.js";
 import { STAMP } from "../state/stamp.js";
 import { pick, same, withRole } from "../state/values.js";
-import { all } from "../view/dom.js";
+import { all, nextPaint } from "../view/dom.js";
 import { extensions } from "../view/extensions.js";
 
 // WebKit throws after 100 calls in 30 s, pushState and replaceState together. These allow 75, and a burst on top.
 const CALL_INTERVAL = 400; // ms
 const BURST = 20; // calls
+const LEAST_WAIT = 150; // ms, in which a slow phone paints the change
 
 /** @type {(config: Config, state: State, otherKeys?: string[][]) => string} */
 export const linkTo = (config, state, otherKeys) => location.href.split(/[?#]/)[0] + queryFor(config, state, otherKeys);
@@ -31,7 +32,7 @@ export class AddressBar {
     addEventListener("popstate", () => this.#travel());
     addEventListener("pagehide", () => this.#timer && this.write());
     widget.addEventListener("change", (event) => this.#follow(/** @type {CustomEvent<State>} */ (event).detail));
-    widget.addEventListener("render", () => setTimeout(() => this.#addressLinks()));
+    widget.addEventListener("render", () => nextPaint().then(() => this.#addressLinks()));
   }
 
   /** @param {State} before */
@@ -45,7 +46,11 @@ export class AddressBar {
     // Work goes in at once, in case of a reload. Places that follow each other too fast share one entry.
     const isWork = Object.keys(this.widget.config.work).some((name) => !same(before[name], this.widget.state[name]));
     if ((isWork || this.#needsNewEntry) && this.#mayCallNow) this.#catchUp();
-    else this.#timer ||= setTimeout(() => this.#catchUp(), this.#lastWritten + CALL_INTERVAL - performance.now());
+    else this.#timer ||= setTimeout(() => this.#catchUp(), this.#wait);
+  }
+
+  get #wait() {
+    return Math.max(LEAST_WAIT, this.#lastWritten + CALL_INTERVAL - performance.now());
   }
 
   get #mayCallNow() {

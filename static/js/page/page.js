@@ -3,14 +3,14 @@ import { flagsOf, holds } from "../state/flags.js";
 import { readLink } from "../state/link.js";
 import { downloadBlock, MissingFile } from "../transport/download.js";
 import { PLOTS } from "../transport/keys.js";
-import { all, one } from "../view/dom.js";
+import { all, nextPaint, one } from "../view/dom.js";
 import { paintWithoutLayouts } from "../view/internals.js";
 import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
 import { keepDrafts } from "./drafts.js";
 import { reportHeight } from "./frame-height.js";
 import { noteCutLink } from "./hand-in.js";
-import { arrived, loadScript, nextPaint, whenArrived } from "./scripts.js";
+import { arrived, loadScript, whenArrived } from "./scripts.js";
 import { bindShare } from "./share.js";
 import { reloadIfStale } from "./stale.js";
 

@@ -22,13 +22,6 @@ export async function whenArrived(id) {
   return text;
 }
 
-/** A tab in the background, or a frame off the screen, is never painted. */
-export const nextPaint = () =>
-  new Promise((resolve) => {
-    setTimeout(resolve, 100);
-    requestAnimationFrame(() => setTimeout(resolve));
-  });
-
 /** @param {string} textContent */
 export const runScript = (textContent) =>
   document.head.append(Object.assign(document.createElement("script"), { textContent }));

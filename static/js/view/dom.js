@@ -24,3 +24,10 @@ export function write(element, text) {
 }
 
 export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** A tab in the background, or a frame off the screen, is never painted. */
+export const nextPaint = () =>
+  new Promise((resolve) => {
+    setTimeout(resolve, 200);
+    requestAnimationFrame(() => setTimeout(resolve));
+  });

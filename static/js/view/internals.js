@@ -1,29 +1,103 @@
 // All that the browser's side takes from the insides of BokehJS. Check each on an upgrade.
 
-/** @param {object} json a document, as Python serialised it */
-export const documentFrom = (json) => Bokeh.require("document").Document.from_json(json);
-
 /**
- * BokehJS may put a paint off by a frame, behind the readouts. This paints in the very next one.
- * @param {any} view
+ * Draws one layer with its Bokeh glyph. The stock view keeps four more copies of the glyph, an index of its points and
+ * a place in the page's layout, all for tools that our plots do not have.
  */
-export function paintEveryFrame(view) {
-  /** @type {Promise<void> | null} */
-  let painting = null;
-  const paint = () => {
-    painting ??= new Promise(requestAnimationFrame).then(() => {
-      painting = null;
-      if (!view.is_destroyed) view.repaint();
-    });
-    return painting;
+function defineLayerView() {
+  const { RendererView } = Bokeh.require("models/renderers/renderer");
+  const { build_view } = Bokeh.require("core/build_views");
+  const { Indices } = Bokeh.require("core/types");
+  return class LayerView extends RendererView {
+    #isStale = false;
+    #isReading = false;
+    #reading = Promise.resolve();
+
+    async lazy_initialize() {
+      await super.lazy_initialize();
+      this.glyph = await build_view(this.model.glyph, { parent: this });
+      this.glyph.index_data = () => {};
+      for (const model of [this.model.data_source, this.model.glyph]) this.connect(model.change, () => this.#update());
+      await this.#update();
+    }
+
+    /** A glyph takes in its data over several microtasks, so changes take turns, and only the last of a run is read. */
+    #update() {
+      if (!this.#isStale) this.#reading = this.#reading.then(() => this.#read());
+      this.#isStale = true;
+      return this.#reading;
+    }
+
+    async #read() {
+      const source = this.model.data_source;
+      [this.#isStale, this.#isReading] = [false, true];
+      this.rows = Indices.all_set(source.length);
+      const built = this.glyph.set_data(source, this.rows);
+      this.glyph.set_visuals(source, this.rows);
+      await built;
+      this.glyph.after_visuals();
+      this.#isReading = false;
+      this.request_paint();
+    }
+
+    /** Labels reach into the margin. */
+    get needs_clip() {
+      return this.model.glyph.type !== "Text";
+    }
+
+    get data_source() {
+      return this.model.properties.data_source;
+    }
+
+    /** @param {CanvasRenderingContext2D} pen */
+    _paint(pen) {
+      if (this.#isReading || !this.rows.count) return;
+      this.glyph.map_data();
+      this.glyph.paint(pen, this.rows.ones());
+    }
+
+    render_to() {}
+    update_position() {}
   };
-  view.throttled_paint = Object.assign(paint, { stop() {} });
-  // It would read this back from the CSS for every label. Ours are all sized in pixels, and do not use it.
-  Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
+}
+
+function definePlotView() {
+  return class PlotView extends Bokeh.require("models/plots/plot").PlotView {
+    /** @type {Promise<void> | undefined} */
+    #painting;
+
+    /** The stock view may put a paint off by a frame, behind the readouts, and measures its axes again each time. */
+    schedule_paint() {
+      if (this.is_paused) return;
+      this.#painting ??= new Promise(requestAnimationFrame).then(() => {
+        this.#painting = undefined;
+        if (this._invalidate_all) this.repaint();
+        else this.paint();
+      });
+    }
+
+    /** It would be read back from the CSS for every label. Ours are all sized in pixels, and do not use it. */
+    get base_font_size() {
+      return null;
+    }
+  };
+}
+
+/** @type {{ layer: unknown, plot: unknown } | undefined} They can be defined only once BokehJS has come. */
+let views;
+
+/** @param {object} json a document of one plot, as Python serialised it */
+export function documentFrom(json) {
+  views ??= { layer: defineLayerView(), plot: definePlotView() };
+  const document = Bokeh.require("document").Document.from_json(json);
+  const [plot] = document.roots();
+  plot.default_view = views.plot;
+  for (const renderer of plot.renderers) renderer.default_view = views.layer;
+  return document;
 }
 
 /**
- * At each paint BokehJS reads every colour and font back from the CSS, and writes each renderer's unchanged place into
+ * At each paint BokehJS reads every colour and font back from the CSS, and writes each axis's unchanged place into
  * a style sheet. Each forces a layout. This changes every plot, so it is only for a page that is ours alone.
  */
 export function paintWithoutLayouts() {

@@ -44,7 +44,10 @@ export function columnsOf(layer, visible, moment, height, token) {
     isList(p.colour) ? p.colour.map((/** @type {string} */ name) => token(`--${name}`)) : token(`--${p.colour}`);
   switch (layer) {
     case "dots":
-      return { x: pieces[0]?.x ?? [], y: pieces[0]?.y ?? [] };
+      {
+      const { x = [], y = [] } = pieces[0] ?? {};
+      return { x, y, radius: new Float32Array(x.length).fill(token("--dot-size") / 2) };
+    }
     case "bands": {
       /** @type {(out: number[], back: number[]) => number[]} */
       const round = (out, back) => [...out, ...[...back].reverse()];

@@ -1,13 +1,11 @@
 // One Bokeh plot, built when it is first seen. After that only its ranges and its layers' data change.
 import { holds } from "../state/flags.js";
-import { documentFrom, paintEveryFrame, scalesOf } from "./internals.js";
+import { documentFrom, scalesOf } from "./internals.js";
 import { columnsOf } from "./layers.js";
 
 export class Plot {
   #tokens = new Map();
   #drawn = new Map();
-  #pending = new Map();
-  #changedWhileMounting = false;
   /** @type {[Scene, Moment] | undefined} */
   #last;
   /** @type {Promise<void> | undefined} */
@@ -41,20 +39,10 @@ export class Plot {
     const before = this.#tokens;
     this.#tokens = new Map();
     if (before.size && [...before].every(([name, value]) => this.token(name) === value)) return;
-    this.#redraw();
-    // BokehJS cannot take new styles in the same turn as new data.
-    if (this.mounted) setTimeout(() => this.#applyTokens());
-    else this.#applyTokens();
-  }
-
-  #applyTokens() {
     for (const model of this.document.all_models) {
       const tokens = Object.entries(this.styled[model.tags[0]] ?? {});
       if (tokens.length) model.setv(Object.fromEntries(tokens.map(([key, name]) => [key, this.token(name)])));
     }
-  }
-
-  #redraw() {
     this.#drawn.clear();
     if (this.#last) this.show(...this.#last);
   }
@@ -65,8 +53,6 @@ export class Plot {
     this.host.append(canvas);
     const views = await Bokeh.embed.add_document_standalone(this.document, canvas);
     this.view = views.get_one(this.model);
-    paintEveryFrame(this.view);
-    if (this.#changedWhileMounting) this.#redraw(); // Views that were being built may have missed the change.
     new ResizeObserver(() => this.restyle()).observe(this.host);
   }
 
@@ -83,26 +69,9 @@ export class Plot {
       const drawn = this.#drawn.get(source);
       if (drawn?.length === inputs.length && inputs.every((input, i) => input === drawn[i])) continue;
       this.#drawn.set(source, inputs);
-      this.#write(source, columnsOf(source.name, visible, moment, scene.y, this.token));
-      this.#changedWhileMounting = Boolean(this.mounted);
+      source.setv({ data: columnsOf(source.name, visible, moment, scene.y, this.token) }, { check_eq: false });
     }
     this.mounted ??= this.#mount();
-  }
-
-  /**
-   * BokehJS takes in new data over many microtasks, and fails if it changes again meanwhile. So of several changes in
-   * one turn, it is given only the last.
-   * @param {any} source @param {object} data
-   */
-  #write(source, data) {
-    if (!this.mounted) return source.setv({ data });
-    if (!this.#pending.size) queueMicrotask(() => this.#flush());
-    this.#pending.set(source, data);
-  }
-
-  #flush() {
-    for (const [source, data] of this.#pending) source.data = data;
-    this.#pending.clear();
   }
 
   get scene() {

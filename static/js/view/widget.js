@@ -8,7 +8,7 @@ import { bindActions } from "./actions.js";
 import { ScrollAnchor } from "./anchor.js";
 import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
-import { all, isShowing, one } from "./dom.js";
+import { all, isShowing, nextPaint, one } from "./dom.js";
 import { preparePrinting } from "./downloads.js";
 import { extensions } from "./extensions.js";
 import { Part } from "./part.js";
@@ -25,7 +25,7 @@ export class Widget extends EventTarget {
   lastControl;
   /** @type {Map<HTMLElement, Part>} */
   #parts = new Map();
-  #prefetch = 0;
+  #renders = 0;
   #anchor;
 
   /**
@@ -105,9 +105,9 @@ export class Widget extends EventTarget {
     const ahead = () => parts.flatMap(({ name }) => keysAround(config, name, state, this.activeSlider));
     const want = () => store.want(needed, ahead());
     // When all is on screen, looking ahead can wait until it has been painted.
-    clearTimeout(this.#prefetch);
+    const thisRender = ++this.#renders;
     if (needed.some((key) => !store.get(key))) want();
-    else this.#prefetch = setTimeout(want, 20);
+    else nextPaint().then(() => thisRender === this.#renders && want());
     this.dispatchEvent(new Event("render"));
   }
 
