@@ -3,9 +3,10 @@
 from ...sim.arrays import Progress, no_progress
 from ..errors import UserError
 from ..page.config import PageConfig
-from ..page.html import bokeh_js, page_variables
+from ..page.html import page_variables
 from ..page.requests import first_requests
 from ..render.assets import render
+from ..render.bokehjs import bokeh_js
 from ..settings.text import as_text
 from ..views import SECTIONS
 from .ready_made import deflated, every_request, make_blocks

@@ -11,9 +11,10 @@ from pathlib import PurePosixPath
 from ...sim.arrays import Progress, no_progress
 from ..errors import UserError
 from ..page.config import PageConfig
-from ..page.html import bokeh_js, page_variables
+from ..page.html import page_variables
 from ..page.requests import Request, checked_request, first_requests
 from ..render.assets import STATIC, bundle, render
+from ..render.bokehjs import bokeh_js
 from ..settings.parameters import pick
 from .folder import ASSETS, LICENCES, PAGE
 from .ready_made import every_request, make_blocks

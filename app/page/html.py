@@ -40,12 +40,6 @@ def plot_block() -> str:
     return packed_plots(ALL_PLOTS)
 
 
-def bokeh_js() -> bytes:
-    from bokeh.util.paths import static_path
-
-    return (static_path() / "js/bokeh.min.js").read_bytes()
-
-
 def page_variables(
     config: PageConfig, values: Values, blocks: dict[str, str], entry: str = "", addresses: Mapping[str, str] = {}
 ) -> dict[str, Any]:

@@ -21,12 +21,13 @@ from tornado.web import HTTPError, RequestHandler
 from ... import sim
 from ..errors import UserError
 from ..page.config import PageConfig
-from ..page.html import bokeh_js, browser_config, page_variables, plot_block
+from ..page.html import browser_config, page_variables, plot_block
 from ..page.jobs import Result
 from ..page.lessons import lessons_with, load_lesson
 from ..page.links import read_arguments
 from ..page.requests import checked_request, first_requests
 from ..render.assets import render
+from ..render.bokehjs import bokeh_js
 from ..settings.parameters import Values
 from ..settings.text import as_text
 from ..workers.scheduler import SCHEDULER

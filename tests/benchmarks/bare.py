@@ -1,11 +1,11 @@
-"""A page that holds nothing but three plots like ours, and BokehJS. No page with those plots can load sooner."""
+"""A page that holds nothing but three plots like ours, and BokehJS as Bokeh ships it."""
 
 import json
 
 import numpy as np
 from bokeh.embed import json_item
 from bokeh.plotting import figure
-from nudgelab.app.page.html import bokeh_js
+from nudgelab.app.render.bokehjs import whole_bokeh_js
 
 PAGE = """<!doctype html><meta charset="utf-8"><b data-readout="slope_state">0.13</b>
 <div style="display: flex; flex-wrap: wrap"><div id="0"></div><div id="1"></div><div id="2"></div></div>
@@ -23,4 +23,4 @@ def plot(dots):
 def bare_page(folder):
     items = [json_item(plot(dots), str(place)) for place, dots in enumerate((1000, 93, 12))]
     (folder / "bare.html").write_text(PAGE.format(items=json.dumps(items)))
-    (folder / "bokeh.js").write_bytes(bokeh_js())
+    (folder / "bokeh.js").write_text(whole_bokeh_js(), encoding="utf-8")

@@ -66,11 +66,11 @@ export function startPage(fetchBlock, loadBokeh = ({ addresses }) => loadScript(
 
   /** @param {BlockRequest} request A server makes the empty plots once it has started. Other pages hold them. */
   async function plots(request) {
-    const layouts = config.addresses.plots ? downloadBlock(config.addresses.plots, request) : whenArrived("layouts");
-    layouts.catch(() => {}); // It is awaited only once BokehJS is there.
     await nextPaint();
-    if (!window.Bokeh) await loadBokeh(config);
-    Bokeh.set_log_level("warn");
+    const [layouts] = await Promise.all([
+      config.addresses.plots ? downloadBlock(config.addresses.plots, request) : whenArrived("layouts"),
+      window.Bokeh ?? loadBokeh(config),
+    ]);
     paintWithoutLayouts();
     return layouts;
   }

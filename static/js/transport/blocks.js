@@ -6,16 +6,23 @@ const FINE = 64;
 function readRows(bytes, rows, columns, decimals) {
   const count = rows * columns;
   const whole = new Int32Array(count);
-  for (let i = 0; i < count; i++) {
-    const folded = bytes[i] | (bytes[count + i] << 8) | (bytes[2 * count + i] << 16) | (bytes[3 * count + i] << 24);
-    whole[i] = ((folded >>> 1) ^ -(folded & 1)) + (i >= 3 * columns ? whole[i - columns] : 0);
+  let known = 0;
+  /** @param {number} end Each row builds on the one before, so all up to it are read, but only once it is wanted. */
+  function readUpTo(end) {
+    for (let i = known; i < end; i++) {
+      const folded = bytes[i] | (bytes[count + i] << 8) | (bytes[2 * count + i] << 16) | (bytes[3 * count + i] << 24);
+      whole[i] = ((folded >>> 1) ^ -(folded & 1)) + (i >= 3 * columns ? whole[i - columns] : 0);
+    }
+    known = Math.max(known, end);
   }
   const [fine, scale] = [rows > 1 ? FINE : 1, 10 ** decimals];
-  return (row) =>
-    new Float64Array(columns).map((_, i) => {
+  return (row) => {
+    readUpTo((row + 1) * columns);
+    return new Float64Array(columns).map((_, i) => {
       const line = (whole[i] + (row && row * whole[columns + i])) / fine;
       return (line + (row > 1 ? whole[row * columns + i] : 0)) / scale;
     });
+  };
 }
 
 export class Block {

@@ -89,11 +89,17 @@ let views;
 /** @param {object} json a document of one plot, as Python serialised it */
 export function documentFrom(json) {
   views ??= { layer: defineLayerView(), plot: definePlotView() };
-  const document = Bokeh.require("document").Document.from_json(json);
+  const document = Bokeh.require("document/document").Document.from_json(json);
   const [plot] = document.roots();
   plot.default_view = views.plot;
   for (const renderer of plot.renderers) renderer.default_view = views.layer;
   return document;
+}
+
+/** @type {(document: any, element: HTMLElement) => Promise<any>} Gives the plot's view. */
+export async function mount(document, element) {
+  const built = await Bokeh.require("embed/standalone").add_document_standalone(document, element);
+  return built.get_one(document.roots()[0]);
 }
 
 /**

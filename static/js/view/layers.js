@@ -43,8 +43,7 @@ export function columnsOf(layer, visible, moment, height, token) {
   const colour = (p) =>
     isList(p.colour) ? p.colour.map((/** @type {string} */ name) => token(`--${name}`)) : token(`--${p.colour}`);
   switch (layer) {
-    case "dots":
-      {
+    case "dots": {
       const { x = [], y = [] } = pieces[0] ?? {};
       return { x, y, radius: new Float32Array(x.length).fill(token("--dot-size") / 2) };
     }

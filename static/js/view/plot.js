@@ -1,6 +1,6 @@
 // One Bokeh plot, built when it is first seen. After that only its ranges and its layers' data change.
 import { holds } from "../state/flags.js";
-import { documentFrom, scalesOf } from "./internals.js";
+import { documentFrom, mount, scalesOf } from "./internals.js";
 import { columnsOf } from "./layers.js";
 
 export class Plot {
@@ -51,8 +51,7 @@ export class Plot {
     const canvas = document.createElement("div");
     canvas.inert = true; // The host describes the plot, so its insides are no tab stops and take no touches.
     this.host.append(canvas);
-    const views = await Bokeh.embed.add_document_standalone(this.document, canvas);
-    this.view = views.get_one(this.model);
+    this.view = await mount(this.document, canvas);
     new ResizeObserver(() => this.restyle()).observe(this.host);
   }
 
