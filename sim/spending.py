@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -105,24 +106,36 @@ def _pick(name: str, setup: SpendSetup, draws: Integers, done: int, tried: Float
 
 
 def play(
-    setup: SpendSetup, draws: Integers, names: Sequence[str], progress: Progress = no_progress
+    setup: SpendSetup,
+    draws: Integers,
+    names: Sequence[str],
+    progress: Progress = no_progress,
+    so_far: Spending | None = None,
 ) -> tuple[Ensemble, dict[str, Ensemble]]:
-    """The first ensembles and each named strategy's last, stacked over `draws` (the lesson's E)."""
-    require_names("names", names, setup.strategies)
-    # Between rounds, only the strategies that consult their model need a new one.
-    to_fit = [[name for name in names if name in _NEED_A_MODEL]] * (setup.rounds - 1) + [names] * (setup.rounds > 0)
-    work = np.cumsum([1, *map(len, to_fit)])
-    marks = work / work[-1]
+    """The first ensembles and each named strategy's last, stacked over `draws` (the lesson's E).
 
-    first_log = uniform(100 + draws[:, None], np.arange(1, setup.first_nudges + 1))
-    first = fit_ensembles(-setup.log_range + 2 * setup.log_range * first_log, draws, portion(progress, 0, marks[0]))
-    tried, models = dict.fromkeys(names, first.nudges), {}
-    for done, fitted in enumerate(to_fit):
+    `so_far` is one draw's game after fewer rounds, which are then not played again.
+    """
+    require_names("names", names, setup.strategies)
+    rounds = range(so_far.setup.rounds if so_far else 0, setup.rounds)
+    # Between rounds, only the strategies that consult their model need a new one.
+    to_fit = [[name for name in names if name in _NEED_A_MODEL or done == rounds[-1]] for done in rounds]
+    work = np.cumsum([1, *map(len, to_fit)])
+    marks = pairwise(work / work[-1])
+
+    if so_far:
+        first, models = so_far.first[None], {name: ensemble[None] for name, ensemble in so_far.after.items()}
+    else:
+        first_log = uniform(100 + draws[:, None], np.arange(1, setup.first_nudges + 1))
+        nudges = -setup.log_range + 2 * setup.log_range * first_log
+        first, models = fit_ensembles(nudges, draws, portion(progress, 0, 1 / work[-1])), {}
+    tried = {name: models.get(name, first).nudges for name in names}
+    for done, fitted, share in zip(rounds, to_fit, marks, strict=True):
         for name, log in tried.items():
             tried[name] = np.hstack([log, _pick(name, setup, draws, done, log, models.get(name, first))])
         if fitted:
             logs = np.array([tried[name] for name in fitted])
-            stack = fit_ensembles(logs, draws, portion(progress, marks[done], marks[done + 1]))
+            stack = fit_ensembles(logs, draws, portion(progress, *share))
             models = {name: stack[place] for place, name in enumerate(fitted)}
     return first, models
 
@@ -145,6 +158,13 @@ def spend_each(
     if names is None and 0 < setup.own_rounds < setup.rounds:
         after |= play(replace(setup, rounds=setup.own_rounds), draws, ["own"])[1]
     return [Spending(each, first[i], {name: after[name][i] for name in after}) for i, each in enumerate(setups)]
+
+
+def spend_more(so_far: Spending, names: Sequence[str], progress: Progress = no_progress, **changes: Any) -> Spending:
+    """Go on to more `rounds`. The named strategies must have played all of those so far."""
+    setup = replace(so_far.setup, **changes)
+    _, after = play(setup, draws_of([setup.seed]), names, progress, so_far)
+    return Spending(setup, so_far.first, {name: stack[0] for name, stack in after.items()})
 
 
 def spend(names: Sequence[str] | None = None, progress: Progress = no_progress, **settings: Any) -> Spending:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ... import sim
 from ...sim.ensemble import fit_ensembles
-from ...sim.spending import AUTOMATIC, draws_of
+from ...sim.spending import AUTOMATIC, draws_of, spend_more
 from ...sim.strategies import PER_ROUND
 from ..settings.parameters import Values
 from .readouts import below
@@ -33,7 +33,9 @@ class Game(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _automatic(log_range: float, first_nudges: int, seed: int, rounds: int) -> sim.Spending:
-    return sim.spend(AUTOMATIC, log_range=log_range, first_nudges=first_nudges, seed=seed, rounds=rounds)
+    if rounds:
+        return spend_more(_automatic(log_range, first_nudges, seed, rounds - 1), AUTOMATIC, rounds=rounds)
+    return sim.spend(AUTOMATIC, log_range=log_range, first_nudges=first_nudges, seed=seed)
 
 
 def automatic(values: Values, rounds: int) -> sim.Spending:

@@ -29,6 +29,12 @@ def browser_config(config: PageConfig) -> dict[str, Any]:
         "work": {name: work._asdict() for name, work in WORK.items()},
         "derived": list(DERIVED.items()),
         "parts": {name: {field: getattr(part, field) for field in _OF_A_PART} for name, part in config.parts.items()},
+        "partOpenedBy": {
+            f"{place}={section.name}": next(iter(section.parts))
+            for section in config.sections.values()
+            for place in ("card", "open")
+            if section.plots or section.is_card  # The others hold only downloads.
+        },
     }
 
 

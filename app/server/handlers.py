@@ -5,6 +5,7 @@ import contextlib
 import gzip
 import hashlib
 import json
+import re
 import sys
 import threading
 import time
@@ -36,6 +37,7 @@ Route = tuple[str | Matcher, type[RequestHandler], dict[str, Any]]
 """A pattern for the path after the prefix, or a Matcher; a Tornado handler; and the keywords of its `initialize`."""
 
 AHEAD_HEADER = "Nudgelab-Ahead"  # on a request for a block that nobody needs yet
+WAITED_HEADER = "Nudgelab-Waited"  # the seconds for which the visitor's screen has been out of date
 _SECONDS_BEFORE_PROGRESS = 0.2
 _FOR_GOOD = "max-age=31536000, immutable"
 
@@ -179,7 +181,7 @@ class Block(_Handler):
         except UserError as error:
             return {"error": str(error)}
         began, result = time.monotonic(), {}
-        results = SCHEDULER.results(request, is_ahead=AHEAD_HEADER in self.request.headers)
+        results = SCHEDULER.results(request, is_ahead=AHEAD_HEADER in self.request.headers, waited=self._waited())
         async with contextlib.aclosing(results):
             async for result in results:
                 if "progress" in result and time.monotonic() - began > _SECONDS_BEFORE_PROGRESS:
@@ -187,6 +189,10 @@ class Block(_Handler):
                     self.write(f"{result['progress']}\n")
                     self.flush()
         return result
+
+    def _waited(self) -> float:
+        seconds = self.request.headers.get(WAITED_HEADER, "")
+        return float(seconds) if re.fullmatch(r"[0-9]{1,3}\.[0-9]", seconds) else 0
 
     def on_connection_close(self) -> None:
         if self._task:

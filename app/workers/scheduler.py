@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 import threading
+import time
 from collections.abc import AsyncGenerator, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from .worker import Worker
 
 CACHE_BYTES = 64 * 2**20
 LARGEST_CACHED = 2**20  # so that a few downloads of huge logs cannot push the class's frames out
+INSTANT_MS = 60  # A page waits for such a block, to come with it.
 SLOW_MS = 200
 LONGEST_QUEUE_TO_JOIN_AHEAD = 4
 HEARTBEAT_SECONDS = 2
@@ -42,6 +44,7 @@ class _Job:
     lane: Lane
     listeners: dict[Listener, bool] = field(default_factory=dict)  # whether each only looks ahead
     started: bool = False
+    since: float = math.inf  # when the first of its listeners began to wait
 
     @property
     def is_awaited(self) -> bool:
@@ -52,7 +55,7 @@ class Scheduler:
     def __init__(self, cache_bytes: int = CACHE_BYTES, start_worker: Callable[[int], RunJob] = Worker) -> None:
         self._cache: LRUCache[Request, str] = LRUCache(cache_bytes, getsizeof=len)
         self._start_worker = start_worker
-        self._jobs: dict[Request, _Job] = {}  # the oldest first
+        self._jobs: dict[Request, _Job] = {}
         self._lock = threading.RLock()
         self._job_added: dict[Lane, threading.Condition] = {}
 
@@ -69,7 +72,7 @@ class Scheduler:
         blocks = {}
         for request in requests:
             block = self.cached(request)
-            if block is None and request.cost <= LANES[0].longest_ms:
+            if block is None and request.cost <= INSTANT_MS:
                 with contextlib.suppress(UserError):  # The browser will ask for it, and be told why.
                     block = request.make()
                     self._store(request, block)
@@ -77,8 +80,12 @@ class Scheduler:
                 blocks[request.key] = block
         return blocks
 
-    async def results(self, request: Request, *, is_ahead: bool = False) -> AsyncGenerator[Result]:
-        """Progress, at least every few seconds, and then the last result. To stop listening is to withdraw."""
+    async def results(self, request: Request, *, is_ahead: bool = False, waited: float = 0) -> AsyncGenerator[Result]:
+        """Progress, at least every few seconds, and then the last result. To stop listening is to withdraw.
+
+        `waited` counts the seconds spent on requests that this one replaces, so that changing one's mind in a crowd
+        does not send one to the back of the queue.
+        """
         if (block := self.cached(request)) is not None:
             yield {"block": block}
             return
@@ -88,7 +95,7 @@ class Scheduler:
             with contextlib.suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(inbox.put_nowait, result)
 
-        if not self._submit(request, listener, is_ahead):
+        if not self._submit(request, listener, is_ahead, time.monotonic() - waited):
             yield {}
             return
         try:
@@ -104,7 +111,7 @@ class Scheduler:
     def _queue(self, lane: Lane) -> list[_Job]:
         return [job for job in self._jobs.values() if job.lane is lane and not job.started]
 
-    def _submit(self, request: Request, listener: Listener, is_ahead: bool) -> bool:
+    def _submit(self, request: Request, listener: Listener, is_ahead: bool, since: float) -> bool:
         """A block that nobody needs yet is made only if it is quick, the queue is short, and nobody is waiting."""
         cost = request.cost
         lane = next(lane for lane in LANES if cost <= lane.longest_ms)
@@ -112,7 +119,8 @@ class Scheduler:
             is_busy = len(self._queue(lane)) >= LONGEST_QUEUE_TO_JOIN_AHEAD
             if is_ahead and (cost > SLOW_MS or is_busy or any(job.is_awaited for job in self._jobs.values())):
                 return False
-            self._jobs.setdefault(request, _Job(request, lane)).listeners[listener] = is_ahead
+            job = self._jobs.setdefault(request, _Job(request, lane))
+            job.listeners[listener], job.since = is_ahead, min(job.since, since)
             if not is_ahead:
                 self._decline_jobs_ahead()
             if lane not in self._job_added:  # Threads start late, because they would not survive a fork.
@@ -145,7 +153,7 @@ class Scheduler:
         worker = self._start_worker(lane.niceness)
         while True:
             with self._lock:
-                job = self._job_added[lane].wait_for(lambda: self._queue(lane))[0]
+                job = min(self._job_added[lane].wait_for(lambda: self._queue(lane)), key=lambda job: job.since)
                 job.started = True
             self._run(job, worker)
 

@@ -46,6 +46,8 @@ interface Config {
     string,
     { keys: string[]; axis: string | null; ahead: string[]; pinned: State; overrides: Record<string, string> }
   >;
+  /** By a flag such as `open=replay`, the first part of the section that it brings on show. */
+  partOpenedBy: Record<string, string>;
   /** app/render/section.py */
   work: Record<string, { noun: string; world: string[]; entries: string; companions: string[] }>;
 }
@@ -89,6 +91,8 @@ interface BlockRequest {
   /** Nobody needs it yet, so a source may decline. */
   isAhead: boolean;
   isRetry: boolean;
+  /** For how many seconds the screen has been out of date. */
+  waited: number;
   onProgress(share: number): void;
 }
 

@@ -5,7 +5,7 @@ import time
 
 import aiohttp
 from nudgelab.app.page.schema import RULES, opened
-from nudgelab.app.server.handlers import AHEAD_HEADER
+from nudgelab.app.server.handlers import AHEAD_HEADER, WAITED_HEADER
 from nudgelab.app.settings.rules import consequences
 from nudgelab.app.settings.text import as_text
 from support.fetching import Page
@@ -111,7 +111,8 @@ class Student:
 
     async def _load(self, key, is_ahead):
         try:
-            headers = {AHEAD_HEADER: "1"} if is_ahead else {}
+            waited = time.monotonic() - min(self.changes_waiting, default=time.monotonic())
+            headers = {AHEAD_HEADER: "1"} if is_ahead else {WAITED_HEADER: f"{abs(waited):.1f}"}
             async with self.session.get(self.blocks_address + key, headers=headers) as response:
                 last_line = (await response.read()).rpartition(b"\n")[2]
         except (aiohttp.ClientError, OSError) as error:

@@ -1,12 +1,13 @@
 """The ensemble card: five networks in the calm world, and the ways to spend more nudges."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import param
 
 from .... import sim
-from ....sim.arrays import Progress
+from ....sim.arrays import Floats, Progress
 from ....sim.calm import POSITION, WALL_NUDGE, calm_path, grid_index
 from ....sim.spending import AUTOMATIC
 from ....sim.strategies import PER_ROUND
@@ -71,8 +72,13 @@ def spending_sentences(spending: sim.Spending, earlier: sim.Spending) -> list[st
     return sentences
 
 
+@lru_cache(maxsize=256)
+def _path(nudge: float) -> Floats:
+    return calm_path(nudge)
+
+
 def _roll(ensemble: sim.Ensemble, nudge: float, opening: str) -> Roll:
-    path, promise = calm_path(nudge), float(ensemble.mean[grid_index(nudge)])
+    path, promise = _path(nudge), float(ensemble.mean[grid_index(nudge)])
     distance = float(path[-1]) - POSITION
     caption = f"{opening} {promise_and_outcome(ensemble, nudge)}"
     positions = np.round(path[::_STRIDE], 2).tolist()
@@ -93,7 +99,7 @@ def planner_rolls(spending: sim.Spending, names: Sequence[str]) -> list[Roll]:
 
 
 def spending_cost(values: Values) -> float:
-    return (12 + 35 * values["rounds"]) * (1 + values["first_nudges"] / 40)
+    return (35 + 35 * values["rounds"]) * (1 + values["first_nudges"] / 40)
 
 
 def _verdict(sentences: list[str]) -> dict[str, str]:

@@ -31,6 +31,10 @@ ON_THE_CARD = {
 _REACHES = (1.25, 2.5, 5.0, 10.0)  # m/s. With only a few scales, the axes hold still while the dots move.
 
 
+def _either_side(middle: float, distance: float) -> list[float]:
+    return [round(middle - distance, 3), round(middle + distance, 3)]
+
+
 class WindBands:
     """Bands are cut on the wind less what the ball's velocity predicts of it, as the plot's axes are."""
 
@@ -47,10 +51,11 @@ class WindBands:
 
     def lines(self, level: int, slope: float, reach: float) -> list[Piece]:
         """The `wind` model's line through the centre of each band."""
-        run = np.array([-reach, reach])
+        centres = zip(self._nudges[level].tolist(), self._outcomes[level].tolist(), strict=True)
+        rise = slope * reach
         return [
-            line(x + run, y + slope * run, str(_COLOURS[band]), width=1.75)
-            for band, x, y in zip(self._bands, self._nudges[level], self._outcomes[level], strict=True)
+            line(_either_side(x, reach), _either_side(y, rise), str(_COLOURS[band]), width=1.75)
+            for band, (x, y) in zip(self._bands, centres, strict=True)
         ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from .... import sim
 from ....sim.arrays import Flags, Floats, Progress
 from ....sim.calm import grid_index
+from ....sim.spending import spend_more
 from ....sim.strategies import SEPARATION, nearest_allowed
 from ...errors import UserError
 from ...lessons.ranks import automatic
@@ -81,7 +82,8 @@ def question_block(values: Values, progress: Progress) -> Block:
     if question is None:
         raise UserError("Name the nudge that you care about.")
     # The control's nudges are fixed beforehand, so it plays as a student's own would.
-    focused = sim.spend(["question", "own"], progress, own=nearest_allowed(question) * rounds, **values)
+    asked = {"rounds": rounds, "question": question, "own": nearest_allowed(question) * rounds}
+    focused = spend_more(automatic(values, 0), ["question", "own"], progress, **asked)
     after = automatic(values, rounds).after | focused.after
     nearest = after.pop("own", None)
     spending = replace(focused, after=after)

@@ -4,7 +4,7 @@ import { readLink } from "../state/link.js";
 import { downloadBlock, MissingFile } from "../transport/download.js";
 import { PLOTS } from "../transport/keys.js";
 import { all, nextPaint, one } from "../view/dom.js";
-import { paintWithoutLayouts } from "../view/internals.js";
+import { paintWithoutCss } from "../view/internals.js";
 import { Widget } from "../view/widget.js";
 import { AddressBar } from "./address.js";
 import { keepDrafts } from "./drafts.js";
@@ -71,7 +71,7 @@ export function startPage(fetchBlock, loadBokeh = ({ addresses }) => loadScript(
       config.addresses.plots ? downloadBlock(config.addresses.plots, request) : whenArrived("layouts"),
       window.Bokeh ?? loadBokeh(config),
     ]);
-    paintWithoutLayouts();
+    paintWithoutCss();
     return layouts;
   }
   /** @type {BlockSource} */

@@ -69,7 +69,7 @@ export function blockIn({ block, error, passing }) {
  * it cannot or will not make (app/server/handlers.py).
  * @type {(address: string, request: BlockRequest) => Promise<string | undefined>}
  */
-export async function downloadBlock(address, { signal, isAhead, isRetry, onProgress }) {
+export async function downloadBlock(address, { signal, isAhead, isRetry, waited, onProgress }) {
   const decoder = new TextDecoder();
   let lastLine = "";
   /** @param {Uint8Array} bytes */
@@ -80,7 +80,9 @@ export async function downloadBlock(address, { signal, isAhead, isRetry, onProgr
     if (Number(lines.at(-1))) onProgress(Number(lines.at(-1)));
   };
   // A header of our own would need the host's leave in a sandboxed frame, whose origin is not the page's.
-  const headers = isAhead && self.origin !== "null" ? { "Nudgelab-Ahead": "1" } : undefined;
+  /** @type {Record<string, string>} */
+  const urgency = isAhead ? { "Nudgelab-Ahead": "1" } : { "Nudgelab-Waited": waited.toFixed(1) };
+  const headers = self.origin === "null" ? undefined : urgency;
   await download(address, { signal, headers, cache: isRetry ? "reload" : "default" }, read);
   if (!lastLine) throw new Error("Something else, such as a network's sign-in page, came in its place.");
   return lastLine.startsWith("{") ? blockIn(JSON.parse(lastLine)) : lastLine;

@@ -21,6 +21,8 @@ export class Store {
   #needed = [];
   /** @type {string[]} */
   #ahead = [];
+  /** @type {number | undefined} when the screen was last complete, if it is not now */
+  #waitingSince;
   /** @type {Map<string, number>} */
   progress = new Map();
 
@@ -50,6 +52,7 @@ export class Store {
     this.#ahead = ahead;
     const isMissing = (/** @type {string} */ key) => !this.get(key);
     let wanted = needed.filter(isMissing).slice(0, MOST_NEEDED);
+    this.#waitingSince = wanted.length ? (this.#waitingSince ?? performance.now()) : undefined;
     if (needed.every((key) => this.get(key)?.block)) {
       wanted = [...new Set(ahead)].filter((key) => isMissing(key) && !this.#declined.has(key)).slice(0, MOST_AHEAD);
     }
@@ -71,7 +74,8 @@ export class Store {
       this.onChange();
     };
     try {
-      const request = { signal: loading.signal, isAhead, isRetry: this.#failures.has(key), onProgress };
+      const waited = this.#waitingSince === undefined ? 0 : (performance.now() - this.#waitingSince) / 1000;
+      const request = { signal: loading.signal, isAhead, isRetry: this.#failures.has(key), waited, onProgress };
       const packed = await this.source(key, request);
       if (packed) this.#keep(key, { block: await unpack(packed) });
       else this.#declined.add(key);
@@ -110,7 +114,7 @@ export class Store {
 
   /** @param {string} key A block that is neither kept nor given up, for a download. */
   async once(key) {
-    const request = { signal: new AbortController().signal, isAhead: false, isRetry: true, onProgress() {} };
+    const request = { signal: new AbortController().signal, isAhead: false, isRetry: true, waited: 0, onProgress() {} };
     let packed;
     while (!packed) packed = await this.source(key, request);
     return unpack(packed);

@@ -50,14 +50,6 @@ export function bindControls(widget) {
       if (input && (type === "change" || input.type !== "number")) takeInput(widget, input);
     });
   }
-  for (const type of ["pointerover", "focusin"]) {
-    root.addEventListener(type, (event) => {
-      const setting = targetOf(event, "[type=range]")?.dataset.setting;
-      if (!setting || setting === widget.activeSlider) return;
-      widget.activeSlider = setting;
-      widget.render();
-    });
-  }
   // A complaint is about what was just typed, and goes with the next thing done.
   widget.addEventListener("change", () => {
     for (const input of all(root, "[type=number]")) complain(input, "");

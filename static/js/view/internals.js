@@ -56,7 +56,6 @@ function defineLayerView() {
       this.glyph.paint(pen, this.rows.ones());
     }
 
-    render_to() {}
     update_position() {}
   };
 }
@@ -65,6 +64,12 @@ function definePlotView() {
   return class PlotView extends Bokeh.require("models/plots/plot").PlotView {
     /** @type {Promise<void> | undefined} */
     #painting;
+
+    /** Everything is painted on the canvas, so the empty elements of its axes, panels and layers stay off the page. */
+    async lazy_initialize() {
+      await super.lazy_initialize();
+      for (const view of this.children_views()) if (view !== this.canvas_view) view.render_to = () => {};
+    }
 
     /** The stock view may put a paint off by a frame, behind the readouts, and measures its axes again each time. */
     schedule_paint() {
@@ -103,14 +108,11 @@ export async function mount(document, element) {
 }
 
 /**
- * At each paint BokehJS reads every colour and font back from the CSS, and writes each axis's unchanged place into
- * a style sheet. Each forces a layout. This changes every plot, so it is only for a page that is ours alone.
+ * At each paint BokehJS reads every colour and font back from the CSS, which forces the page's styles to be worked out.
+ * This changes every plot, so it is only for a page that is ours alone.
  */
-export function paintWithoutLayouts() {
+export function paintWithoutCss() {
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
-  Bokeh.require("core/dom").InlineStyleSheet.prototype._update = function (/** @type {string} */ css) {
-    if (this.el.textContent !== css) this.el.textContent = css;
-  };
 }
 
 /** @type {(view: any) => { x_scale: any, y_scale: any }} Each maps between the plot's units and its pixels. */

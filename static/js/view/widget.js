@@ -2,9 +2,10 @@
 import { flagsOf, holds } from "../state/flags.js";
 import { afterAction } from "../state/rules.js";
 import { same, withRole } from "../state/values.js";
-import { keysAround, locate, PLOTS } from "../transport/keys.js";
+import { locate, PLOTS } from "../transport/keys.js";
 import { Store } from "../transport/store.js";
 import { bindActions } from "./actions.js";
+import { lookAhead } from "./ahead.js";
 import { ScrollAnchor } from "./anchor.js";
 import { announceResults } from "./announcer.js";
 import { bindControls, showControls } from "./controls.js";
@@ -19,13 +20,13 @@ export class Widget extends EventTarget {
   flags = new Set();
   /** @type {Flags} Those that follow from no setting: "lost" for a Panel server, and "fetching" for a download. */
   #ownFlags = new Set();
-  /** @type {string | undefined} The setting whose control has the pointer or the focus. */
-  activeSlider;
   /** @type {HTMLElement | undefined} */
   lastControl;
   /** @type {Map<HTMLElement, Part>} */
   #parts = new Map();
-  #renders = 0;
+  /** The parts on show, and the keys of what they need. */
+  #showing = { parts: /** @type {string[]} */ ([]), needed: /** @type {string[]} */ ([]) };
+  #keysAhead;
   #anchor;
 
   /**
@@ -40,6 +41,7 @@ export class Widget extends EventTarget {
     this.laterMarkup = laterMarkup;
     this.store = new Store(source, () => this.render());
     this.#anchor = new ScrollAnchor(root);
+    this.#keysAhead = lookAhead(this, () => this.#fetch());
     for (const bind of [bindControls, bindActions, announceResults, offerUndo, preparePrinting]) bind(this);
     this.render();
   }
@@ -102,13 +104,16 @@ export class Widget extends EventTarget {
     needed.push(...parts.map((part) => this.#showPart(part)));
     if (one(this.root, "[data-plot]")) needed.push(PLOTS);
     this.#anchor.restore();
-    const ahead = () => parts.flatMap(({ name }) => keysAround(config, name, state, this.activeSlider));
-    const want = () => store.want(needed, ahead());
+    const showing = { parts: parts.map(({ name }) => name), needed };
+    this.#showing = showing;
     // When all is on screen, looking ahead can wait until it has been painted.
-    const thisRender = ++this.#renders;
-    if (needed.some((key) => !store.get(key))) want();
-    else nextPaint().then(() => thisRender === this.#renders && want());
+    if (needed.some((key) => !store.get(key))) this.#fetch();
+    else nextPaint().then(() => showing === this.#showing && this.#fetch());
     this.dispatchEvent(new Event("render"));
+  }
+
+  #fetch() {
+    this.store.want(this.#showing.needed, this.#keysAhead(this.#showing.parts));
   }
 
   /** Markup in a template costs nothing, and gives nothing away, until its condition first holds. */
