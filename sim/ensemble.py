@@ -1,17 +1,21 @@
 """A bootstrap ensemble: five networks, each fitted to its own resample of the nudges tried in the calm world."""
 
+import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from . import network
-from .arrays import Floats, Frozen, Integers, Progress, chunks, no_progress, portion
+from .arrays import Floats, Frozen, Integers, Progress, no_progress
 from .calm import GRID, LIMIT, TRUTH, calm_outcome
+from .cores import CORES, side_by_side
 from .streams import index_below
 
 MEMBERS = 5
 _OUTCOME_SCALE = 4.0
 _ROWS_AT_ONCE = 1000  # ensembles × nudges; more than this and training falls out of the processor's cache
+_ROWS_FOR_A_CORE = 120  # With fewer, threads spend their time handing over the interpreter.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,13 @@ class Ensemble(Frozen):
         }
 
 
+def _batches(logs: int, tried: int) -> list[Integers]:
+    """As many for each core, unless there is too little work to share."""
+    cores = min(CORES, max(1, logs * tried // _ROWS_FOR_A_CORE))
+    count = cores * math.ceil(logs * tried / (cores * _ROWS_AT_ONCE))
+    return np.array_split(np.arange(logs), min(logs, count))
+
+
 def fit_ensembles(nudges: Floats, draws: Integers, progress: Progress = no_progress) -> Ensemble:
     """Fit one ensemble to each log of `nudges`, (..., tried). `draws`, the lesson's E, broadcasts over the logs."""
     *stack, tried = nudges.shape
@@ -65,14 +76,12 @@ def fit_ensembles(nudges: Floats, draws: Integers, progress: Progress = no_progr
     inputs, targets = (nudges / LIMIT).take(rows), (outcomes / _OUTCOME_SCALE).take(rows)
 
     members = np.empty((len(draws), MEMBERS, len(GRID)))
-    for logs in chunks(len(draws), max(1, _ROWS_AT_ONCE // tried)):
+
+    def fit(logs: Integers, progress: Progress) -> None:
         networks = network.initial((10 * draws[logs] + member + 1).ravel())
-        network.train(
-            networks,
-            inputs[logs].reshape(-1, tried),
-            targets[logs].reshape(-1, tried),
-            np.tile(member + 3, len(logs)),
-            portion(progress, logs[0] / len(draws), (logs[-1] + 1) / len(draws)),
-        )
+        log_inputs, log_targets = inputs[logs].reshape(-1, tried), targets[logs].reshape(-1, tried)
+        network.train(networks, log_inputs, log_targets, np.tile(member + 3, len(logs)), progress)
         members[logs] = _OUTCOME_SCALE * network.predict(networks, GRID / LIMIT).reshape(len(logs), MEMBERS, -1)
+
+    side_by_side([partial(fit, logs) for logs in _batches(len(draws), tried)], progress)
     return Ensemble(nudges, outcomes, members.reshape(*stack, MEMBERS, len(GRID)))

@@ -1,6 +1,6 @@
 """The log itself: one row for each training episode."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -38,7 +38,7 @@ class Log(Frozen):
         if callable(nudges):
             return make_log(progress, policy=nudges, **vars(self.setup))
         each = one_nudge_each("nudges", nudges, self.setup.episodes)
-        return _record(self.setup, lambda numbers, seen: each[None, numbers], progress)
+        return _record([self.setup], lambda numbers, seen: each[None, numbers], progress)[0]
 
 
 def training_episodes(setup: LogSetup, progress: Progress) -> Iterator[tuple[Integers, Episodes]]:
@@ -47,17 +47,26 @@ def training_episodes(setup: LogSetup, progress: Progress) -> Iterator[tuple[Int
         yield numbers, make_episodes(setup, numbers)
 
 
-def _record(setup: LogSetup, choose: Callable[[Integers, Episodes], Floats], progress: Progress) -> Log:
-    columns = np.empty((len(fields(Log)) - 1, setup.episodes))
-    for numbers, seen in training_episodes(setup, progress):
+def _record(setups: list[LogSetup], choose: Callable[[Integers, Episodes], Floats], progress: Progress) -> list[Log]:
+    """The setups differ in their noise alone, and `choose` gives a row of nudges for each."""
+    logs = np.empty((len(setups), len(fields(Log)) - 1, setups[0].episodes))
+    for numbers, seen in training_episodes(setups[0], progress):
         nudges = choose(numbers, seen)
         outcomes = Outcomes(seen, nudges)
-        before = seen.position, seen.velocity, seen.belief, seen.wind
-        columns[:, numbers] = *before, nudges[0], outcomes.distance[0], seen.dice, outcomes.later_velocity[0]
-    return Log(setup, *columns)
+        before, later_velocity = (seen.position, seen.velocity, seen.belief, seen.wind), outcomes.later_velocity
+        for level, setup in enumerate(setups):
+            dice = setup.noise * seen.unit_dice
+            logs[level][:, numbers] = *before, nudges[level], outcomes.distance[level], dice, later_velocity[level]
+    return [Log(setup, *columns) for setup, columns in zip(setups, logs, strict=True)]
 
 
 def make_log(progress: Progress = no_progress, *, policy: Policy | None = None, **settings: Any) -> Log:
     """The training log for these settings (the fields of LogSetup). A `policy` nudges in place of `who`."""
     setup = LogSetup(**settings)
-    return _record(setup, lambda numbers, seen: seen.logged_nudges(setup.noise, policy), progress)
+    return _record([setup], lambda numbers, seen: seen.logged_nudges(setup.noise, policy), progress)[0]
+
+
+def make_logs(noises: Sequence[float], progress: Progress = no_progress, **settings: Any) -> list[Log]:
+    """The log at each of these noise levels. They share their episodes, which are made only once."""
+    setups = [LogSetup(**settings | {"noise": noise}) for noise in noises]
+    return _record(setups, lambda numbers, seen: seen.logged_nudges(noises), progress)

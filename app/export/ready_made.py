@@ -1,7 +1,5 @@
-"""What both kinds of export hold ready-made: BokehJS, and every block that the lesson's controls can ask for."""
+"""What both kinds of export hold ready-made: every block that the lesson's controls can ask for."""
 
-import base64
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import Any
@@ -11,11 +9,6 @@ from ..page.config import PageConfig
 from ..page.requests import Request, request_for
 from ..page.schema import PageSettings
 from ..settings.text import every_value
-
-
-def deflated(content: bytes) -> str:
-    """As small as zlib can make it, in base64. An export has the time for that, which a visitor of a server has not."""
-    return base64.b64encode(zlib.compress(content, 9)).decode()
 
 
 def every_request(config: PageConfig) -> list[Request]:
@@ -40,7 +33,7 @@ def make_blocks(config: PageConfig, requests: list[Request], progress: Progress)
     pool = ThreadPoolExecutor(2 if config.defaults["episodes"] > 10_000 else 1)
     try:
         for request, block in zip(requests, pool.map(Request.make, requests), strict=True):
-            blocks[request.key] = deflated(zlib.decompress(base64.b64decode(block)))
+            blocks[request.key] = block
             progress(len(blocks) / len(requests))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -7,9 +7,10 @@ from ..page.html import page_variables
 from ..page.requests import first_requests
 from ..render.assets import render
 from ..render.bokehjs import bokeh_js
+from ..render.frame import deflated
 from ..settings.text import as_text
 from ..views import SECTIONS
-from .ready_made import deflated, every_request, make_blocks
+from .ready_made import every_request, make_blocks
 
 MOST_BYTES = 10_000_000
 

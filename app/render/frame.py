@@ -103,6 +103,11 @@ def settled(frame: Frame, flags: Collection[str], rows: dict[tuple[int, int], Pa
     return Frame(**content)
 
 
+def deflated(content: bytes) -> str:
+    """In base64, so that it can stand in a page."""
+    return base64.b64encode(zlib.compress(content)).decode()
+
+
 def pack(block: Block, impossible: Collection[str] = ()) -> str:
     """Lines of JSON (a header, the frames, the shared values), a zero byte, then the rows; deflated, in base64.
 
@@ -129,4 +134,4 @@ def pack(block: Block, impossible: Collection[str] = ()) -> str:
         lines.append(encode(list(shared)[written].value))
     header = encode({"frames": list(block), "arrays": [[*each.rows.shape, each.decimals] for each in arrays]})
     text = "\n".join([header, *lines]).encode()
-    return base64.b64encode(zlib.compress(b"".join([text, b"\0", *(each.to_bytes() for each in arrays)]), 6)).decode()
+    return deflated(b"".join([text, b"\0", *(each.to_bytes() for each in arrays)]))

@@ -38,6 +38,7 @@ COMMANDS = (
     "report --rounds 3",
     "report --study",
     "report --episodes 200000 --bootstrap",
+    "report --study --first-nudges 70 --question 1.2",
     "report --seeds 1-40",
     "report --seeds 1-40 --rounds 2",
 )

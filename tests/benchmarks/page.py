@@ -122,6 +122,14 @@ def use_sections(visit):
     visit.time("choose an experiment", page.locator("[data-action=choose][data-letter=b]"), canvases=0)
 
 
+def use_sections_unannounced(visit):
+    """The page hears of no pointer or focus before the action, and so fetches nothing for it, as after a quick tap."""
+    visit.page.evaluate(
+        "for (const type of ['pointerover', 'focusin']) addEventListener(type, (e) => e.stopPropagation(), true)"
+    )
+    use_sections(visit)
+
+
 def measure(browser, editions, network=None, slowdown=1):
     """Median times by edition and action. Editions take turns, so that a noisy spell falls on all alike."""
     times = {name: defaultdict(list) for name in editions}
@@ -178,7 +186,13 @@ def main():
         hosted = {"served": server.url, "file": f"{host}lesson.html", "site": f"{host}site/index.html"}
         bare = {"bare page": (f"{host}bare.html", lambda visit: None)}
         addresses = hosted | {"served, unused seed": unused, "served, +100 ms": far, "panel serve app": panel_app.url}
-        sections = {"file": (file.as_uri(), use_sections), "served, unused seed": (unused, use_sections)}
+        sections = {
+            "served": (unused, use_sections),
+            "served, unannounced": (unused, use_sections_unannounced),
+            "file": (file.as_uri(), use_sections),
+            "site": (hosted["site"] + "?seed={seed}", use_sections),
+            "panel serve app": (panel_app.url + "?seed={seed}", use_sections),
+        }
 
         for url in stock.url, panel_app.url:  # Their servers warm up.
             Visit(browser, url, defaultdict(list)).context.close()
@@ -189,4 +203,4 @@ def main():
         loads = {name: (url, lambda visit: None) for name, url in hosted.items()}
         print_table("At 1.6 Mbit/s, with a round trip of 150 ms", measure(browser, loads | bare, SLOW_NETWORK))
         print_animation_cost(browser, f"{file.as_uri()}?view=log")
-        print_table("The sections", measure(browser, yardstick | sections))
+        print_table("The sections, at an unused seed", measure(browser, yardstick | sections))

@@ -11,7 +11,9 @@ const furthest = (one, other) => Math.max(...one.map((value, place) => Math.abs(
 
 test("a block that Python packed unpacks to its decimals, with one object for a shared value", async () => {
   const unpacked = await unpack(block);
-  for (const [row, values] of rows.entries()) assert(furthest(values, unpacked.frame(String(row)).data.row) < 5.1e-5);
+  // Rows are read only when they are wanted, in whatever order.
+  const inAnyOrder = [...rows.entries()].sort(([one], [other]) => (one % 2) - (other % 2));
+  for (const [row, values] of inAnyOrder) assert(furthest(values, unpacked.frame(String(row)).data.row) < 5.1e-5);
   assert(furthest(rows[0], unpacked.frame("0").data.lone) < 5.1e-3);
   assert.equal(unpacked.frame("a").data.shared, unpacked.frame("b").data.shared);
 });
@@ -54,6 +56,23 @@ test("the store asks once, gives up what is overtaken, and only then looks ahead
     ],
   );
   assert.deepEqual(store.get("b").block.frame("a").data.shared, ["once"]);
+});
+
+test("the store says how long the screen has been out of date, through changes of mind", async (t) => {
+  const { store, requests, nextChange } = storeThatRecords();
+  let now = 0;
+  t.mock.method(performance, "now", () => now);
+  for (const key of ["a", "b", "c"]) {
+    now += 1000;
+    store.want([key], []);
+  }
+  requests[2].resolve(block);
+  await nextChange();
+  for (const key of ["c", "d"]) store.want([key], []);
+  assert.deepEqual(
+    requests.map(({ waited }) => waited),
+    [0, 1, 2, 0],
+  );
 });
 
 test("a passing failure or a block cut short is asked for again, and a refusal is not", async () => {

@@ -8,12 +8,20 @@ import pandas as pd
 import pytest
 from nudgelab import sim
 from nudgelab.sim.episodes import SEE_EXAM, make_episodes
-from nudgelab.sim.log import EPISODES_AT_ONCE
+from nudgelab.sim.log import EPISODES_AT_ONCE, make_logs
 from nudgelab.sim.outcomes import Outcomes
 from numpy.testing import assert_allclose
 from pytest import approx
 
 WORLD = {"friction": 0.25, "gust": 0.5, "cancel": 0.6, "noise": 0.9, "seed": 3}
+
+
+def test_logs_that_share_their_episodes_are_those_made_alone():
+    noises, settings = [0, 0.4, 1.5], WORLD | {"episodes": EPISODES_AT_ONCE + 5}
+    for noise, log in zip(noises, make_logs(noises, **settings), strict=True):
+        alone = sim.make_log(**settings | {"noise": noise})
+        assert log.setup == alone.setup
+        assert_allclose(list(log.columns().values()), list(alone.columns().values()), rtol=0, atol=1e-11)
 
 
 def test_the_columns_make_a_data_frame():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from nudgelab import sim
 from nudgelab.sim import ensemble, strategies
+from nudgelab.sim.spending import spend_more
 from numpy.testing import assert_array_equal
 from pytest import approx
 
@@ -11,6 +12,7 @@ OWN = [3, -3, 2, -2, 1.4, 1.5, -1.5, 2.5]
 @pytest.mark.parametrize("first_nudges", [4, 62])
 def test_an_ensemble_is_bit_identical_alone_and_in_a_batch(first_nudges, monkeypatch):
     monkeypatch.setattr(ensemble, "_ROWS_AT_ONCE", 4 * (first_nudges + 4))  # so that the batch is cut unevenly
+    monkeypatch.setattr(ensemble, "_ROWS_FOR_A_CORE", 1)
     settings = {"rounds": 1, "first_nudges": first_nudges, "question": 2, "own": OWN}
     batched = sim.spend_each([5, 0, 999_999], **settings)[1]
     assert tuple(batched.after) == sim.STRATEGIES
@@ -32,6 +34,16 @@ def test_each_round_extends_the_strategys_own_log_using_its_own_model():
         assert_array_equal(after.after[name].nudges, np.append(before.after[name].nudges, new))
         assert_array_equal(after.after[name].nudges[:12], after.first.nudges)
         assert_array_equal(after.after[name].outcomes, sim.calm_outcome(after.after[name].nudges))
+
+
+@pytest.mark.parametrize("played", [0, 1])
+def test_a_game_that_is_taken_up_again_is_bit_identical_to_one_played_at_once(played):
+    settings = {"seed": 7, "question": 2, "own": OWN}
+    resumed = spend_more(sim.spend(rounds=played, **settings), sim.STRATEGIES, rounds=2)
+    at_once = sim.spend(rounds=2, **settings)
+    assert resumed.setup == at_once.setup and resumed.readouts() == at_once.readouts()
+    for name in sim.STRATEGIES:
+        assert_array_equal(resumed.after[name].members, at_once.after[name].members)
 
 
 def test_a_student_who_copies_a_strategy_ties_with_it():

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from .... import sim
 from ....sim.analysis import SAMPLE_EPISODES
 from ....sim.arrays import Progress
+from ....sim.log import make_logs
 from ...render.frame import Block, Frame, PackedRows
 from ...render.section import Edition, Part, Section
 from ...settings.lesson import LogSettings
@@ -26,7 +26,7 @@ def table_block(usual: tuple[str, ...], hidden: tuple[str, ...], values: Values,
         noises = {"": values["noise"]}
     else:
         noises = {as_text(noise): noise for noise in every_value(LogSettings.param.noise)}
-    logs = [sim.make_log(progress, **values | {"noise": noise}) for noise in noises.values()]
+    logs = make_logs(list(noises.values()), progress, **values)
     columns = {name: PackedRows(np.array([getattr(log, name) for log in logs]), _DECIMALS) for name in usual + hidden}
 
     def frame(row: int) -> Frame:

@@ -1,5 +1,8 @@
 """The log card: the operator's log, the three fits, and their slopes as noise grows."""
 
+from dataclasses import dataclass, field
+from functools import lru_cache
+
 import numpy as np
 import param
 
@@ -80,6 +83,22 @@ def log_cost(values: Values, passes: int = 1) -> float:
     return 20 + passes * values["episodes"] / 300
 
 
+@dataclass(frozen=True)
+class _SweepRequest:
+    setup: LogSetup
+    progress: Progress = field(compare=False)
+
+
+@lru_cache(maxsize=32)  # as many as an exported file holds
+def _swept(request: _SweepRequest) -> sim.Sweep:
+    return sim.sweep(every_value(LogSettings.param.noise), request.progress, **vars(request.setup))
+
+
+def noise_sweep(values: Values, progress: Progress) -> sim.Sweep:
+    """The log at every level of the noise slider. It is kept, since the maths needs it too."""
+    return _swept(_SweepRequest(LogSetup(**values), progress))
+
+
 def _gap_bars(gap: sim.Gap | None) -> dict[str, str]:
     """A bar for each part, from the middle of its track. The scale grows only for a part that would not fit."""
     if gap is None:
@@ -89,7 +108,7 @@ def _gap_bars(gap: sim.Gap | None) -> dict[str, str]:
 
 
 def log_block(values: Values, progress: Progress) -> Block:
-    sweep = sim.sweep(every_value(LogSettings.param.noise), progress, **values)
+    sweep = noise_sweep(values, progress)
     log_plot, sweep_plot, rolls = LogPlot(sweep), SweepPlot(sweep), LogRolls(sweep)
     note = {"sample_note": words.sample_note(len(sweep.wind_left), values["episodes"])}
 

@@ -13,10 +13,9 @@ from ...lessons.series import SERIES
 from ...render.frame import Block, Frame
 from ...render.scene import covering, label, line, marks, scene, shared_layers
 from ...render.section import Part, PlotLayout, Section
-from ...settings.lesson import LogSettings
 from ...settings.parameters import Values
-from ...settings.text import as_text, every_value
-from ..log import SAME_EPISODES, log_cost
+from ...settings.text import as_text
+from ..log import SAME_EPISODES, log_cost, noise_sweep
 from .mathml import equation, inline
 
 
@@ -79,7 +78,7 @@ def _scenes(levels: list[sim.Analysis]) -> list[dict[str, Any]]:
 
 
 def maths_block(values: Values, progress: Progress) -> Block:
-    sweep = sim.sweep(every_value(LogSettings.param.noise), progress, **values)
+    sweep = noise_sweep(values, progress)
     levels, constants = [sweep[level] for level in range(len(sweep))], _constants(sweep)
 
     def frame(analysis: sim.Analysis, plot: dict[str, Any]) -> Frame:

@@ -10,7 +10,7 @@ import param
 from ....sim.arrays import Progress, portion
 from ....sim.choice import Cases
 from ...lessons.lesson import BUILT_IN, KEPT, LETTERS, MOST_STEPS, WORLD, Lesson, Step, settings_at
-from ...lessons.quiz import Quiz, quiz
+from ...lessons.quiz import BEST_STRATEGY, PLACEHOLDER, Quiz, quiz
 from ...lessons.responses import MOST_CHARACTERS, MOST_IN_A_NUMBER, TYPED_NUMBER
 from ...render.frame import Block, Frame, Shared
 from ...render.section import Edition, Part, PlotLayout, Section, Work
@@ -182,7 +182,9 @@ def _cost(lessons: Mapping[str, Lesson], values: Values) -> float:
     if not (step := step_at(lessons, values)):
         return 0
     settings = settings_at(step, values | {"start": ""})
-    if "study" in f"{step.story}{step.question}{step.why}{step.answer}{settings.get('open')}{settings.get('plot')}":
+    figures = [step.answer, *(name for _, name in PLACEHOLDER.findall(step.story + step.question + step.why))]
+    shown = [*settings.get("open", ()), settings.get("plot")]
+    if "study" in shown or any(name == BEST_STRATEGY or name.startswith("study_") for name in figures):
         return 1000
     return log_cost(settings, passes=3) + 40 * settings["rounds"]
 

@@ -16,7 +16,9 @@ from nudgelab.app.lessons.lesson_file import built_in_text
 from nudgelab.app.lessons.quiz import quiz
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.lessons import built_in, lessons_with, load_lesson
+from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS, PLOTS, SPECS, opened
+from nudgelab.app.workers.scheduler import SLOW_MS
 from support.claims import figures_in
 from support.frames import frames, slide, words_of
 from support.servers import ROOT
@@ -220,3 +222,16 @@ def test_a_picture_is_the_pages_own_and_holds_no_answer_until_the_reveal(lesson,
         assert after.about["sweep"] == frames("log", friction=0.5, seed=2)["0.1"].about["sweep"]
     quiz_only = replace(config, defaults=opened({"hide": ["answers"], "quiz": True}))
     assert slide(quiz_only, step=1, quiz=False)[1].text == before.text
+
+
+@pytest.mark.parametrize(
+    ("step", "is_slow"),
+    [
+        ({"story": "A study of {slope_state} kidney stones."}, False),
+        ({"story": "Disagreement wins {study_wins} times."}, True),
+        ({"show": "?view=ensemble&open=study"}, True),
+    ],
+)
+def test_only_a_step_that_needs_our_study_counts_as_too_slow_to_fetch_ahead(lesson, step, is_slow):
+    config = PageConfig(lessons=lessons_with(lesson({"name": "one", **step})))
+    assert (request_for(config, "tour", DEFAULTS | {"step": 1}).cost > SLOW_MS) == is_slow

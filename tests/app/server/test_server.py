@@ -14,7 +14,7 @@ import pytest
 from nudgelab.app.page.config import PageConfig
 from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS
-from nudgelab.app.server.handlers import AHEAD_HEADER
+from nudgelab.app.server.handlers import AHEAD_HEADER, WAITED_HEADER
 from support.fetching import MANGLED, Page, fetch, text_of
 from support.servers import nudgelab, nudgelab_server, wait_until
 from support.systems import posix_only
@@ -105,6 +105,12 @@ def test_a_block_may_be_cached_and_an_error_or_a_refusal_may_not(server):
     declined = fetch(server.blocks + STUDY, {AHEAD_HEADER: "1"})
     assert "The setting seed allows" in json.loads(text_of(wrong))["error"] and text_of(declined) == "{}"
     assert wrong.headers["Cache-Control"] == declined.headers["Cache-Control"] == "no-store"
+
+
+@pytest.mark.parametrize("waited", ["2.5", "", "nan", "-1.0", "1e999"])
+def test_any_claim_to_have_waited_still_gets_the_block(server, waited):
+    request = request_for(CONFIG, "play", DEFAULTS | {"seed": len(waited)})
+    assert text_of(fetch(server.blocks + request.key, {WAITED_HEADER: waited})).rpartition("\n")[2] == request.make()
 
 
 def test_a_prefix_holds_everything_and_other_flags_give_other_addresses(server):

@@ -77,8 +77,8 @@ def on_this_thread(niceness):
     return run_job
 
 
-async def ask(scheduler, request, is_ahead=False):
-    asker = Asker(scheduler.results(request, is_ahead=is_ahead))
+async def ask(scheduler, request, is_ahead=False, waited=0):
+    asker = Asker(scheduler.results(request, is_ahead=is_ahead, waited=waited))
     await asyncio.sleep(0)
     return asker
 
@@ -147,6 +147,16 @@ async def test_nothing_is_made_ahead_while_anyone_waits(scheduler):
     assert await queued.last() == {} == await answer(scheduler, maker.request(3), is_ahead=True)
     maker.gate.set()
     assert "block" in await waiting.last() and maker.finished == [0, 2]
+
+
+@in_a_loop
+async def test_whoever_has_waited_longest_goes_first_even_after_changing_her_mind(scheduler):
+    maker, _ = await occupy(scheduler)
+    seeds_and_waits = (1, 0), (2, 0), (3, 100), (4, 0), (4, 200), (4, 0)
+    askers = [await ask(scheduler, maker.request(seed), waited=waited) for seed, waited in seeds_and_waits]
+    maker.gate.set()
+    await asyncio.gather(*(asker.last() for asker in askers))
+    assert maker.finished == [0, 4, 3, 1, 2]
 
 
 @in_a_loop

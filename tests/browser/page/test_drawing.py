@@ -1,6 +1,7 @@
 """Plots alone, on paper, in high contrast, and after a change of theme."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 from nudgelab.app.page.schema import PLOTS
@@ -67,3 +68,12 @@ def test_changes_in_one_instant_end_on_the_last(open_page, served):
     widget = open_page(f"{served}?view=log")
     widget.page.evaluate("for (const wind of [true, false, true]) nudgelab.act({ wind, theme: 'dark' })")
     assert [len(widget.settled().drawn("log", layer)["x"]) for layer in ("cloud", "dots")] == [1000, 0]
+
+
+def test_after_many_changes_each_plot_is_what_bokehs_own_views_would_paint(open_page, served):
+    widget = open_page(f"{served}?episode=1&open=replay,data")
+    for changes in {"noise": 1.2, "wind": True}, {"noise": 0.3, "theme": "dark"}, {"who": "coin", "wind": False}:
+        widget.page.evaluate("(changes) => nudgelab.act(changes)", changes)
+        widget.settled()
+    shares = widget.page.evaluate((Path(__file__).parent / "stock-views.js").read_text(encoding="utf-8"))
+    assert len(shares) >= 8 and {name: share for name, share in shares.items() if share > 0.002} == {}
