@@ -1,7 +1,7 @@
 """The log itself: one row for each training episode."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -68,5 +68,5 @@ def make_log(progress: Progress = no_progress, *, policy: Policy | None = None, 
 
 def make_logs(noises: Sequence[float], progress: Progress = no_progress, **settings: Any) -> list[Log]:
     """The log at each of these noise levels. They share their episodes, which are made only once."""
-    setups = [LogSetup(**settings | {"noise": noise}) for noise in noises]
+    setups = [replace(LogSetup(**settings), noise=noise) for noise in noises]
     return _record(setups, lambda numbers, seen: seen.logged_nudges(noises), progress)
