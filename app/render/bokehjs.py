@@ -1,4 +1,4 @@
-"""BokehJS, less the modules that our plots never use. That halves both its download and its start."""
+"""BokehJS, less the modules that our plots never use. That saves two fifths of its download and of its start."""
 
 import json
 import re
