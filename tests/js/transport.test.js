@@ -58,6 +58,21 @@ test("the store asks once, gives up what is overtaken, and only then looks ahead
   assert.deepEqual(store.get("b").block.frame("a").data.shared, ["once"]);
 });
 
+test("slow work that is needed no longer is given up, even if it is a neighbour of the screen", async () => {
+  const { store, requests, nextChange } = storeThatRecords();
+  store.want(["card", "study"], []);
+  requests[0].resolve(block);
+  await nextChange();
+  store.want(["card"], ["study"]);
+  assert.deepEqual(
+    requests.slice(1).map(({ key, signal, isAhead }) => [key, signal.aborted, isAhead]),
+    [
+      ["study", true, false],
+      ["study", false, true],
+    ],
+  );
+});
+
 test("the store says how long the screen has been out of date, through changes of mind", async (t) => {
   const { store, requests, nextChange } = storeThatRecords();
   let now = 0;

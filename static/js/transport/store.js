@@ -11,7 +11,7 @@ const LONGEST_RETRY = 8000;
 export class Store {
   /** @type {Map<string, { block?: import("./blocks.js").Block, error?: string }>} the most recently used last */
   #entries = new Map();
-  /** @type {Map<string, AbortController>} */
+  /** @type {Map<string, { loading: AbortController, isAhead: boolean }>} */
   #loading = new Map();
   /** @type {Set<string>} Blocks that did not come when asked for ahead. They wait until they are needed. */
   #declined = new Set();
@@ -56,8 +56,9 @@ export class Store {
     if (needed.every((key) => this.get(key)?.block)) {
       wanted = [...new Set(ahead)].filter((key) => isMissing(key) && !this.#declined.has(key)).slice(0, MOST_AHEAD);
     }
-    for (const [key, loading] of this.#loading) {
-      if (wanted.includes(key)) continue;
+    for (const [key, { loading, isAhead }] of this.#loading) {
+      // What is needed no longer is asked for afresh, so that a source can decline it if it is slow.
+      if (wanted.includes(key) && (isAhead || needed.includes(key))) continue;
       loading.abort();
       this.#loading.delete(key);
       this.progress.delete(key);
@@ -68,7 +69,7 @@ export class Store {
   /** @param {string} key @param {boolean} isAhead */
   async #load(key, isAhead) {
     const loading = new AbortController();
-    this.#loading.set(key, loading);
+    this.#loading.set(key, { loading, isAhead });
     const onProgress = (/** @type {number} */ share) => {
       this.progress.set(key, share);
       this.onChange();

@@ -55,7 +55,7 @@ export function savePicture(widget, button) {
   const notes = [
     ...all(figure, ".note")
       .filter(isShowing)
-      .map((note) => note.textContent.trim()),
+      .map((note) => note.innerText.trim()), // without the sentences that are hidden
     settings.join(" · "),
   ];
 

@@ -84,8 +84,21 @@ def test_a_long_log_downloads_whole(open_page, served):
     assert log["distance"].to_numpy() == pytest.approx(sim.make_log(episodes=200_000).distance, abs=1e-6)
 
 
-def test_a_picture_has_its_lines_and_labels(open_page, either):
-    picture = Image.open(downloaded(open_page(either), "Download picture: The log")).convert("RGB")
+_NOTE_WORDS_DRAWN = """() => {
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  window.wordsDrawn = "";
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+    wordsDrawn += text;
+    fillText.call(this, text, ...place);
+  };
+}"""
+
+
+def test_a_picture_has_its_lines_and_labels_and_no_sentence_that_the_page_hides(open_page, either):
+    (widget := open_page(either)).page.evaluate(_NOTE_WORDS_DRAWN)
+    picture = Image.open(downloaded(widget, "Download picture: The log")).convert("RGB")
+    words = widget.page.evaluate("wordsDrawn")
+    assert "1,000 balls" in words and "drawn twice" not in words
     width, height = picture.size
     purple, ink = (0x6D, 0x3F, 0xC7), (0x1C, 0x1B, 0x22)
 
