@@ -8,6 +8,7 @@ from typing import Any
 from ...sim.arrays import Progress
 from ..errors import UserError
 
+SLOW_MS = 200  # Work that costs more is never done ahead.
 _PROGRESS_INTERVAL = 0.05  # s
 FAILURE = {"error": "This could not be worked out.", "passing": True}
 

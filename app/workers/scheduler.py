@@ -12,14 +12,13 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from ..errors import UserError
-from ..page.jobs import KeepGoing, Make, Result
+from ..page.jobs import SLOW_MS, KeepGoing, Make, Result
 from ..page.requests import Request
 from .worker import Worker
 
 CACHE_BYTES = 64 * 2**20
 LARGEST_CACHED = 2**20  # so that a few downloads of huge logs cannot push the class's frames out
 INSTANT_MS = 60  # A page waits for such a block, to come with it.
-SLOW_MS = 200
 LONGEST_QUEUE_TO_JOIN_AHEAD = 4
 HEARTBEAT_SECONDS = 2
 

@@ -84,6 +84,8 @@ interface Result {
   progress?: number;
   error?: string;
   passing?: boolean;
+  /** A site's Python does no slow work ahead. */
+  declined?: boolean;
 }
 
 interface BlockRequest {

@@ -79,9 +79,9 @@ export class Python {
     const token = this.#canInterrupt ? URL.createObjectURL(new Blob(["wanted"])) : "";
     request.signal.addEventListener("abort", () => URL.revokeObjectURL(token));
     try {
-      const { result = {} } = await ask(worker, { key, token }, request.onProgress);
+      const { result = {} } = await ask(worker, { key, token, isAhead: request.isAhead }, request.onProgress);
       // If nobody gave it up, the host's security policy forbids object URLs.
-      if (!result.block && !result.error && !request.signal.aborted) this.#canInterrupt = false;
+      if (!result.block && !result.error && !result.declined && !request.signal.aborted) this.#canInterrupt = false;
       return result;
     } catch (error) {
       // The worker has ended. The jobs behind this one are asked for again, and start another.

@@ -9,7 +9,7 @@ const CRASHED = "The simulator stopped, perhaps for lack of memory. Close other 
 /** @type {(news: WorkerNews) => void} */
 const tell = (news) => postMessage(news);
 
-/** @type {(key: string, keepGoing: (progress: number) => boolean) => string} */
+/** @type {(key: string, keepGoing: (progress: number) => boolean, isAhead: boolean) => string} */
 let make;
 
 /** @param {unknown} error */
@@ -85,7 +85,7 @@ function isStillWanted(token) {
   return request.status === 200;
 }
 
-addEventListener("message", ({ data: { files, key, token } }) => {
+addEventListener("message", ({ data: { files, key, token, isAhead } }) => {
   if (files) {
     const loading = self.WebAssembly ? load(files) : Promise.reject(new Failure(TOO_OLD));
     loading.then(
@@ -102,7 +102,7 @@ addEventListener("message", ({ data: { files, key, token } }) => {
     return !token || isStillWanted(token);
   };
   try {
-    tell({ result: JSON.parse(make(key, keepGoing)) });
+    tell({ result: JSON.parse(make(key, keepGoing, isAhead)) });
   } catch (error) {
     crash(error);
   }

@@ -55,7 +55,8 @@ export function savePicture(widget, button) {
   const notes = [
     ...all(figure, ".note")
       .filter(isShowing)
-      .map((note) => note.innerText.trim()), // without the sentences that are hidden
+      // biome-ignore lint/performance/useDomNodeTextContent: it would take in the sentences that are hidden
+      .map((note) => note.innerText.trim()),
     settings.join(" · "),
   ];
 

@@ -7,4 +7,4 @@ const python = await loadPyodide();
 for (const name of ["libraries.zip", "lesson.zip"]) python.unpackArchive(read(name), "zip");
 const make = python.pyimport("nudgelab.app.export.in_browser").block_maker(python.toPy(read("options.pickle")));
 for (const key of JSON.parse(readFileSync("keys.json", "utf8")))
-  appendFileSync("made.jsonl", `${make(key, () => true)}\n`);
+  appendFileSync("made.jsonl", `${make(key, () => true, false)}\n`);

@@ -15,10 +15,10 @@ from nudgelab.app.lessons.lesson import BUILT_IN, settings_at, start_of
 from nudgelab.app.lessons.lesson_file import built_in_text
 from nudgelab.app.lessons.quiz import quiz
 from nudgelab.app.page.config import PageConfig
+from nudgelab.app.page.jobs import SLOW_MS
 from nudgelab.app.page.lessons import built_in, lessons_with, load_lesson
 from nudgelab.app.page.requests import request_for
 from nudgelab.app.page.schema import DEFAULTS, PLOTS, SPECS, opened
-from nudgelab.app.workers.scheduler import SLOW_MS
 from support.claims import figures_in
 from support.frames import frames, slide, words_of
 from support.servers import ROOT
