@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 _MODELS = """
     models/plots/plot models/tools/toolbar models/ranges/range1d models/scales/linear_scale
@@ -25,7 +26,7 @@ _NO_STYLES = 'function _(require, module, exports) { exports.__esModule = true; 
 
 
 def whole_bokeh_js() -> str:
-    return distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js").read_text(encoding="utf-8")
+    return Path(str(distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js"))).read_text("utf-8")
 
 
 def _required_by(module: str) -> list[int]:
