@@ -17,7 +17,8 @@ settings = card.settings
 watched = [settings.param[name] for name in names]
 mirror = pn.pane.Str(pn.bind(lambda *values: "Python: " + " | ".join(map(as_text, values)), *watched))
 button = pn.widgets.Button(label="From Python", on_click=lambda event: setattr(settings, "log_range", 1.2))
-stock = pn.Param(settings, css_classes=["stock"])
+every = [name for name in settings.param if name != "name"]  # So many are slow to draw, so one test has them all.
+stock = pn.Param(settings, parameters=every if hide else names, css_classes=["stock"])
 pn.Column(mirror, button, card, LogCard(settings=settings), stock, width=900).servable()
 """
 
