@@ -105,10 +105,10 @@ def main():
         measure_command(words, *words.split())
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "lesson.html")
-        for name, *file in ["report"], ["log", Path(folder, "log.csv")], ["export", page]:
+        for name, *file in ["report"], ["log", "--force", Path(folder, "log.csv")], ["export", "--force", page]:
             show_growth([measure_command(f"{name} --episodes {n}", name, *file, "--episodes", n) for n in EPISODES])
         largest = "export --episodes 200000 --first-nudges 80"
-        measure_command(largest, *largest.split(), page)
+        measure_command(largest, *largest.split(), "--force", page)
 
 
 if __name__ == "__main__":
